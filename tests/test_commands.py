@@ -11,10 +11,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conftest import ROOT, Running, eventually, kuberepro, scenario, write
-from kuberepro.running import bisection
+from kuberepro.options import Options
+from kuberepro.reporting.terminal import Display
+from kuberepro.running import bisection, runner
+from kuberepro.scenario import catalog
+from kuberepro.session import Session
 
 FAST = ("--k8s", "1.29", "--settle", "0.1", "--json")
 OUTCOMES = "steps: [{id: it, run: mytool}]\noutcomes: {buggy: it.stdout == 'bad', fixed: it.stdout == 'good'}"
+GOOD = "it.stdout == 'good'"
+
+
+def control():
+    """The result of the build that does nothing, from `prove` in this process."""
+    with Session(Options(k8s="1.29", settle=0.1), Display()) as session:
+        return session.run(session.planner.prove(catalog.select()))[-1]
 
 
 @pytest.fixture
@@ -59,6 +70,40 @@ def test_prove_refuses_a_scenario_in_which_doing_nothing_is_a_fix(tool):
         "failed",
         "Proved 0 of 1 scenarios. Not proved: bug",
     )
+
+
+def test_doing_nothing_is_given_as_long_as_the_real_builds_need(tool, monkeypatch):
+    monkeypatch.setattr(runner, "_SHORTEST_CONTROL", 0)
+    steps = "[{id: it, run: mytool}, {id: slow, run: sleep 2, background: true}, {wait: slow.exit == 0}]"
+    outcomes = "outcomes: {buggy: it.stdout == 'bad', fixed: it.stdout != 'bad'}"
+    scenario(f"subject: mytool\nproof: {{1.0.1: buggy, 1.0.2: fixed}}\nsteps: {steps}\n{outcomes}")
+    assert control().category == "fixed by doing nothing"
+
+
+def test_and_not_the_whole_timeout(tool, monkeypatch):
+    monkeypatch.setattr(runner, "_SHORTEST_CONTROL", 0)
+    scenario(f"subject: mytool\nproof: {{1.0.1: buggy}}\ntimeout: 1m\n{OUTCOMES.replace(GOOD, '{get: configmap/a}')}")
+    result = control()
+    assert (result.status, "no outcome held" in result.reason, "60 s" in result.reason) == ("passed", True, False)
+
+
+def test_a_control_that_an_outage_cut_short_proves_nothing(tool):
+    killed = """{when: it.stdout == "", run: [sh, -c, 'kill -9 $$']}"""
+    scenario(f"subject: mytool\nproof: {{1.0.1: buggy}}\n{OUTCOMES.replace('mytool}', 'mytool}, ' + killed)}")
+    assert control().status == "inconclusive"
+
+
+def test_a_controller_that_does_nothing_has_an_empty_log(warm):
+    write("subjects/mine.yaml", "kind: controller")
+    write("controller", "#!/bin/sh\necho failed; sleep 60")
+    scenario("""
+        subject: mine
+        proof: {../../controller: buggy}
+        outcomes:
+          buggy: {log: mine, that: self.contains("failed")}
+          fixed: {log: mine, that: '!self.contains("failed")', for: 200ms}
+    """)
+    assert control().category == "fixed by doing nothing"
 
 
 def test_verify_refuses_it_too(tool):

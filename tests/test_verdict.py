@@ -7,6 +7,7 @@ import pytest
 
 from conftest import run, scenario, write
 from kuberepro.engine.conditions import Observer
+from kuberepro.kube.api import Api, ApiError, Response
 
 pytestmark = pytest.mark.usefixtures("warm")
 
@@ -85,12 +86,98 @@ def test_rule_3_a_bug_that_shows_during_the_settle_wins():
     assert verdict(GOOD, buggy=BAD, steps=later(set_to("bad")), settle=20).observed == "buggy"
 
 
+@pytest.mark.usefixtures("slow_reader")
 @pytest.mark.parametrize("buggy", [BAD, f"[{BAD}, {{get: serviceaccount/default}}]"])
-def test_rule_3_so_does_one_that_is_gone_again_before_the_next_read(buggy, monkeypatch):
-    read = Observer.next_pass
-    monkeypatch.setattr(Observer, "next_pass", lambda observer: time.sleep(0.5) or read(observer))
+def test_rule_3_so_does_one_that_is_gone_again_before_the_next_read(buggy):
     steps = later(set_to("bad"), set_to("good"))
     assert verdict(GOOD, buggy=buggy, steps=steps, settle=20).observed == "buggy"
+
+
+def twin(method, value):
+    """Writes the ConfigMap b, beside a."""
+    path = "maps" if method == "POST" else "maps + '/b'"
+    return f"'{method}', {path}, {{'metadata': {{'name': 'b'}}, 'data': {{'v': '{value}'}}}}"
+
+
+@pytest.fixture
+def slow_reader(monkeypatch):
+    """Passes are so far apart that only watches see what is brief."""
+    read = Observer.next_pass
+    monkeypatch.setattr(Observer, "next_pass", lambda observer: time.sleep(0.5) or read(observer))
+
+
+BOTH_BAD = f"[{BAD}, {BAD.replace('/a', '/b')}]"
+
+
+@pytest.mark.usefixtures("slow_reader")
+@pytest.mark.parametrize("buggy", [BOTH_BAD, f"{{any: [{BAD}, {{get: configmap/never, for: 1s}}]}}"])
+def test_rule_3_also_when_several_objects_change_together(buggy):
+    steps = later(set_to("bad"), twin("POST", "bad"), twin("PATCH", "good"), set_to("good"))
+    assert verdict(GOOD, buggy=buggy, steps=steps, settle=20).observed == "buggy"
+
+
+@pytest.mark.usefixtures("slow_reader")
+def test_rule_3_states_from_different_moments_do_not_add_up_to_a_bug():
+    steps = later(set_to("bad"), set_to("good"), twin("POST", "bad"))
+    assert verdict("{get: configmap/b}", buggy=BOTH_BAD, steps=steps, top="timeout: 20s").observed == "fixed"
+
+
+@pytest.mark.usefixtures("slow_reader")
+def test_rule_3_nor_do_an_old_state_and_a_new_exit_status():
+    buggy = "[bg.exit == 0, {get: configmap/b, absent: true}]"
+    steps = later(twin("POST", "good"))
+    assert verdict("{get: configmap/b}", buggy=buggy, steps=steps, top="timeout: 20s").observed == "fixed"
+
+
+def answer_with(monkeypatch, wanted, code, times=10**6):
+    """The server is real, but a FAKE answer takes the place of its own for the requests that `wanted` picks."""
+    request, left = Api.request, iter(range(times))
+
+    def sometimes(api, method, path, *body, **options):
+        if wanted in path and method == "GET" and next(left, None) is not None:
+            return Response(code, retry_after="1")
+        return request(api, method, path, *body, **options)
+
+    monkeypatch.setattr(Api, "request", sometimes)
+
+
+@pytest.mark.parametrize("code", [0, 403, 500])
+def test_rule_3_a_bug_that_cannot_be_read_is_not_ruled_out(code, monkeypatch):
+    answer_with(monkeypatch, "/limitranges", code)
+    result = verdict(GOOD, buggy="{get: limitranges}", settle=0)
+    assert (result.status, "what buggy rests on could not be read" in result.reason) == ("inconclusive", True)
+
+
+def test_rule_3_unless_another_of_its_checks_does_that(monkeypatch):
+    answer_with(monkeypatch, "/limitranges", 403)
+    assert verdict(GOOD, buggy=f"[{{get: limitranges}}, {BAD}]", settle=0).observed == "fixed"
+
+
+def test_rule_3_nor_is_one_whose_log_is_missing():
+    result = verdict(GOOD, buggy="""{log: kubernetes, that: 'self.contains("panic")'}""", settle=0)
+    assert (result.status, result.misses[0].actual) == ("inconclusive", "this build or backend gives none")
+
+
+def test_a_busy_server_is_waited_for_as_long_as_it_asks(monkeypatch):
+    answer_with(monkeypatch, "/limitranges", 429, times=2)
+    result = verdict("{get: limitranges, absent: true, for: 100ms}", top="timeout: 10s", settle=0)
+    assert (result.observed, result.steps[-1].seconds >= 2) == ("fixed", True)
+
+
+def test_where_watches_are_refused_reads_alone_find_the_bug(monkeypatch):
+    def refuse(*_, **__):
+        raise ApiError("GET", Response(403))
+
+    monkeypatch.setattr(Api, "stream", refuse)
+    steps = later(set_to("bad"), "*(time.sleep(1) or ('GET', maps))", set_to("good"))
+    assert verdict(GOOD, buggy=BAD, steps=steps, settle=20).observed == "buggy"
+
+
+def test_rule_2_checks_that_take_turns_do_not_put_off_the_timeout():
+    turns = [part for value in ("bad", "good") * 100 for part in (set_to(value), "*(time.sleep(0.3) or ('GET', maps))")]
+    either = f"{{any: [{GOOD[:-1]}, for: 3s}}, {BAD[:-1]}, for: 3s}}]}}"
+    result = verdict(NEVER, buggy=either, steps=later(*turns), settle=0)
+    assert result.reason == "no outcome held within 1 s"
 
 
 def test_rule_3_a_fix_that_stops_holding_is_none():

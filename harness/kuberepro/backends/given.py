@@ -34,16 +34,16 @@ class Given(Backend):
     def connect(self, file: Path | None, context: str | None) -> Cluster:
         api = Api(kubeconfig.load(file, context, self.stack.enter_context(scratch())))
         self.stack.callback(api.close)
-        response = api.request("GET", "/api", timeout=15)
+        response = api.read("/api", timeout=15)
         if response.code in (401, 403):
             raise BadInput(f"the server does not accept the kubeconfig's credentials: {response}")
         if not response.ok:
             raise Inconclusive(f"cannot reach {api.endpoint.server}: {response}")
         namespace = self.options.namespace
-        if namespace and api.request("GET", f"/api/v1/namespaces/{namespace}").code == 404:
+        if namespace and api.read(f"/api/v1/namespaces/{namespace}").code == 404:
             raise BadInput(f"there is no namespace '{namespace}' on this cluster")
         nodes = readiness.ready_nodes(api)
-        release = api.request("GET", "/apis/config.openshift.io/v1/clusterversions/version").object
+        release = api.read("/apis/config.openshift.io/v1/clusterversions/version").object
         return Cluster(
             api,
             readiness.server_version(api),

@@ -65,7 +65,7 @@ def wait_for_controllers(api: Api, version: str, faults: Faults = list) -> None:
 
 def ready_nodes(api: Api) -> list[Object] | None:
     """The nodes that have a working kubelet, or None if we may not look."""
-    response = api.request("GET", "/api/v1/nodes")
+    response = api.read("/api/v1/nodes")
     if not response.ok:
         return None
     return [

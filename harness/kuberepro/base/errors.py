@@ -1,4 +1,4 @@
-"""The four ways in which work ends early. Each maps to one status or exit code."""
+"""The ways in which work ends early. Each maps to one status or exit code."""
 
 import difflib
 from collections.abc import Iterable
@@ -12,6 +12,10 @@ class BadInput(Exception):
 
 class Inconclusive(Exception):
     """Something broke before a verdict could be reached. Exit status 3."""
+
+
+class Outage(Inconclusive):
+    """The cluster or the machine failed, which says nothing of the build."""
 
 
 class Skip(Exception):

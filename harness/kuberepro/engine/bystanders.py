@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from kuberepro.kube.api import Api, Object
+from kuberepro.kube.api import Api, ApiError, Object
 from kuberepro.kube.paths import Target
 
 _WORKLOADS = {
@@ -20,13 +20,21 @@ _CLAIMANTS = {"persistentvolumeclaims", "statefulsets"}
 def endangered(api: Api, target: Target, is_ours: Callable[[Object], bool], *, own_namespace: bool) -> str | None:
     """Selectors and storage classes are not compared: a tool's request may be protobuf, and may be patched later."""
     if target.plural in _CLAIMANTS:
-        for volume in api.request("GET", "/api/v1/persistentvolumes").object.get("items") or []:
+        for volume in _visible(api, "/api/v1/persistentvolumes"):
             if "claimRef" not in volume["spec"] and not is_ours(volume):
                 return f"its claim could take the free PersistentVolume {volume['metadata']['name']}"
     if target.plural in _WORKLOADS and not own_namespace:
         for root, plural in (("/api/v1", "pods"), ("/apis/apps/v1", "replicasets")):
-            for item in api.request("GET", f"{root}/namespaces/{target.namespace}/{plural}").object.get("items") or []:
+            for item in _visible(api, f"{root}/namespaces/{target.namespace}/{plural}"):
                 metadata = item["metadata"]
                 if metadata.get("labels") and not metadata.get("ownerReferences") and not is_ours(item):
                     return f"its {target.plural} could adopt {plural}/{metadata['name']}, which has no owner"
     return None
+
+
+def _visible(api: Api, path: str) -> list[Object]:
+    """Nothing if we may not look. Any other failure must not pass for an empty list."""
+    response = api.read(path)
+    if not response.ok and response.code != 403:
+        raise ApiError(f"GET {path}", response)
+    return response.object.get("items") or []

@@ -1,7 +1,7 @@
 """One check against one reading: whether it is true, and if not, what was expected and what was there."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -18,6 +18,10 @@ from kuberepro.scenario.model import Check
 
 class Words(str):
     """A description in a Difference, as opposed to a value."""
+
+
+class Unseen(Words):
+    """Why something could not be read. The check is not true, but might have been."""
 
 
 def shown(value: Any) -> str:
@@ -41,21 +45,25 @@ def faults_of(
 ) -> list[Difference]:
     """Empty if the check is true. An error is a difference like any other. An empty reading stands for an empty log."""
     if reading and reading.error:
-        return [Difference("", Words("an answer"), Words(reading.error))]
+        return [Difference("", Words("an answer"), (Unseen if reading.blind else Words)(reading.error))]
+    if check.log:
+        return _log(check, variables, str if reading else sandbox.logs.get(check.log))
     try:
         pattern = expressions.fill(check.like, variables, sandbox.scenario.file.namespace)
-        if check.log:
-            if check.log not in sandbox.logs:
-                return [Difference("", Words("a log"), Words("this build or backend gives none"))]
-            return _that(check, {**variables, "self": "" if reading else sandbox.logs[check.log]()})
-        if not reading:
-            return [
-                *(like.differences(pattern, dict(variables)) if pattern is not None else ()),
-                *_that(check, variables),
-            ]
-        return _objects(check, pattern, variables, reading.items)
-    except (Inconclusive, OSError) as error:
+        if reading:
+            return _objects(check, pattern, variables, reading.items)
+    except ExpressionError as error:
         return [Difference("", Words("a value"), Words(error))]
+    return [*(like.differences(pattern, dict(variables)) if pattern is not None else ()), *_that(check, variables)]
+
+
+def _log(check: Check, variables: Mapping[str, Any], read: Callable[[], str] | None) -> list[Difference]:
+    if not read:
+        return [Difference("", Words("a log"), Unseen("this build or backend gives none"))]
+    try:
+        return _that(check, {**variables, "self": read()})
+    except (Inconclusive, OSError) as error:
+        return [Difference("", Words("a log"), Unseen(error))]
 
 
 def _objects(check: Check, pattern: Any, variables: Mapping[str, Any], items: list[Any]) -> list[Difference]:

@@ -28,7 +28,7 @@ def wait_until_gone(api: Api, objects: Iterable[Created], timeout: float, *, for
     def gone() -> bool:
         stuck.clear()
         for path, uid in list(left):
-            response = api.request("GET", path, timeout=5)
+            response = api.read(path, timeout=5)
             metadata = response.object.get("metadata", {})
             if response.code == 404 or (response.ok and metadata["uid"] != uid):
                 del left[path, uid]
@@ -56,7 +56,7 @@ def _release(api: Api, path: str, stored: Object) -> None:
     paths = [path]
     if resources := defined_by(stored):
         # Its own finalizer must stay, or its objects would come back with the next CRD of this name.
-        items = api.request("GET", resources[0].path()).object.get("items", [])
+        items = api.read(resources[0].path()).object.get("items", [])
         paths = [resources[0].path(each["metadata"].get("namespace"), each["metadata"]["name"]) for each in items]
     for each in paths:
         api.request("PATCH", each, {"metadata": {"finalizers": None}}, headers={"Content-Type": PATCH_TYPES["merge"]})

@@ -6,7 +6,7 @@ import signal
 from contextlib import suppress
 from typing import Any
 
-from kuberepro.base.errors import Inconclusive
+from kuberepro.base.errors import Inconclusive, Outage
 from kuberepro.base.processes import Process, python_module, tail
 from kuberepro.base.waiting import until
 from kuberepro.engine.evidence import learn_from_output
@@ -42,7 +42,7 @@ class Command:
             process.kill()
             raise Inconclusive(f"{process.name} did not finish within {self._timeout:g} s")
         if trouble := _trouble(process):
-            raise Inconclusive(trouble)
+            raise Outage(trouble)
         return _result(process), _failure(process)
 
     def _start(self) -> Process:

@@ -1,11 +1,13 @@
 """Checks followed over time. A condition is `true` at a moment, and `holds` once it has been true for long enough."""
 
+import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
 from kuberepro.engine import checks
+from kuberepro.engine.history import Glimpse, History, State
 from kuberepro.engine.like import Difference
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.engine.sources import Reading, Source
@@ -15,8 +17,6 @@ from kuberepro.scenario.model import TARGET, Check
 
 _WATCHED_PAUSE, _POLLED_PAUSE = 0.5, 0.05
 
-Glimpse = tuple[Source, Reading]  # a state that a watch saw between two passes
-
 
 class Observer:
     """The reads of several conditions. They share each source, so that one pass shows them all the same thing."""
@@ -24,10 +24,11 @@ class Observer:
     def __init__(self, sandbox: Sandbox, extra: dict[str, Any] | None = None) -> None:
         self.sandbox = sandbox
         self._extra = {} if extra is None else extra  # its owner may change it between passes
-        self.variables = sandbox.current() | self._extra
+        self.variables = self.earlier_variables = sandbox.current() | self._extra
         self.now = 0.0  # when the last pass began
         self._sources: dict[tuple[str, str, str], Source] = {}
         self._conditions: list[Condition] = []
+        self._history = History()
 
     def __enter__(self) -> Self:
         return self
@@ -57,25 +58,25 @@ class Observer:
     def next_pass(self) -> list[Glimpse]:
         """Reads everything afresh and updates every condition."""
         self.now = time.monotonic()
-        self.variables = self.sandbox.current() | self._extra
+        self.earlier_variables, self.variables = self.variables, self.sandbox.current() | self._extra
         for source in self._sources.values():
             source.refresh()
-        glimpses = [(source, reading) for source in self._sources.values() for reading in source.history()]
+        glimpses = self._history.catch_up(self._sources.values())
         for condition in self._conditions:
             condition.update(glimpses)
         return glimpses
 
-    def pause(self) -> float:
+    def pause(self, *deadlines: float) -> float:
         """How long until the next pass, unless a watch wakes us. No watch is opened before it is needed."""
         for source in self._sources.values():
             source.watch()
-        watched = all(each.watched for each in self._sources.values()) and not any(
-            each.polled for each in self._conditions
+        watched = all(each.watched and each.reliable for each in self._sources.values())
+        polled = not watched or any(each.polled for each in self._conditions)
+        ahead = [moment for each in self._conditions for moment in each.deadlines() if moment > self.now]
+        left = (
+            min([*ahead, *(moment for moment in deadlines if moment > self.now)], default=math.inf) - time.monotonic()
         )
-        due = [
-            moment - time.monotonic() for each in self._conditions for moment in each.deadlines() if moment > self.now
-        ]
-        return max(min([_WATCHED_PAUSE if watched else _POLLED_PAUSE, *due]), 0)
+        return max(min(left, _POLLED_PAUSE if polled else _WATCHED_PAUSE), 0)
 
 
 class Condition(ABC):
@@ -84,8 +85,8 @@ class Condition(ABC):
 
     def __init__(self, observer: Observer, name: str, needs: float, strict: bool) -> None:
         self.true = False
+        self.possible = False  # true, or false only because something could not be read
         self.needs = needs
-        self.has_for = needs > 0
         self.since: float | None = None
         self._observer = observer
         self._name = name
@@ -102,17 +103,25 @@ class Condition(ABC):
         return self.since is not None and (not self.needs or self._observer.now >= self.since + self.needs)
 
     def update(self, glimpses: Sequence[Glimpse]) -> None:
-        lapsed = any(
-            reading.revision > self._began_at.get(source, reading.revision) and not self.true_given(source, reading)
-            for source, reading in glimpses
-        )
-        true = self._evaluate(glimpses)
-        if self.since is not None and (lapsed or not true):
+        true, possible = self._evaluate(glimpses)
+        if self.since is not None and (not true or any(map(self._lapsed_at, glimpses))):
             self.since, self._began_at, self._spoiled = None, {}, self._strict
-        self.true = true and not self._spoiled
+        self.true, self.possible = true and not self._spoiled, possible and not self._spoiled
         if self.true and self.since is None:
             self.since = time.monotonic()
             self._began_at = {source: source.reading.revision for source in self.sources}
+
+    def _lapsed_at(self, glimpse: Glimpse) -> bool:
+        later = (source for source, revision in self._began_at.items() if revision < glimpse.revision)
+        state = {source: glimpse.state[source] for source in later if source in glimpse.state}
+        return any(source in state for source in glimpse.changed) and not self.true_in(state)
+
+    def held_at(self, glimpse: Glimpse) -> bool:
+        return not self.sources.isdisjoint(glimpse.changed) and self.holds_in(glimpse.state)
+
+    def holds_in(self, state: State) -> bool:
+        """One moment cannot make up a `for`."""
+        return self.holds if self.needs else self.true_in(state)
 
     def deadlines(self) -> Iterator[float]:
         if self.since is not None:
@@ -120,22 +129,16 @@ class Condition(ABC):
 
     def _too_brief(self, check: str) -> list[Miss]:
         """The miss of a condition that is true, and yet does not hold."""
-        return [
-            Miss(
-                self._name,
-                check,
-                "",
-                f"true for {self.needs:g} s",
-                "it did not stay true" if self._spoiled else "not yet",
-            )
-        ]
+        actual = "it did not stay true" if self._spoiled else "not yet"
+        return [Miss(self._name, check, "", f"true for {self.needs:g} s", actual)]
 
     @abstractmethod
-    def _evaluate(self, glimpses: Sequence[Glimpse]) -> bool: ...
+    def _evaluate(self, glimpses: Sequence[Glimpse]) -> tuple[bool, bool]:
+        """Whether it is true, and whether it is possible."""
 
     @abstractmethod
-    def true_given(self, source: Source, reading: Reading) -> bool:
-        """With one source as a watch saw it, and the rest as last read."""
+    def true_in(self, state: State) -> bool:
+        """At a moment between the last two passes. What the state does not tell must be true on both."""
 
     @abstractmethod
     def found_nothing(self) -> bool:
@@ -160,7 +163,6 @@ class _Group(Condition):
         self._combine = any if either else all
         self.sources = frozenset(source for part in parts for source in part.sources)
         self.polled = any(part.polled for part in parts)
-        self.has_for |= any(part.has_for for part in parts)
 
     @property
     def holds(self) -> bool:
@@ -171,13 +173,16 @@ class _Group(Condition):
         for part in self._parts:
             yield from part.deadlines()
 
-    def _evaluate(self, glimpses: Sequence[Glimpse]) -> bool:
+    def _evaluate(self, glimpses: Sequence[Glimpse]) -> tuple[bool, bool]:
         for part in self._parts:
             part.update(glimpses)
-        return self._combine(part.true for part in self._parts)
+        return self._combine(part.true for part in self._parts), self._combine(part.possible for part in self._parts)
 
-    def true_given(self, source: Source, reading: Reading) -> bool:
-        return self._combine(part.true_given(source, reading) for part in self._parts)
+    def true_in(self, state: State) -> bool:
+        return self._combine(part.true_in(state) for part in self._parts)
+
+    def holds_in(self, state: State) -> bool:
+        return self.holds if self.needs else self._combine(part.holds_in(state) for part in self._parts)
 
     def found_nothing(self) -> bool:
         return not self._strict and all(part.found_nothing() for part in self._parts if part.true)
@@ -195,6 +200,7 @@ class _Test(Condition):
         self._source: Source | None = None
         self._unbound: list[Difference] = []
         self._differences: list[Difference] = []
+        self._was_true = False  # on the pass before the last
         sandbox = observer.sandbox
         if check.get:
             try:
@@ -216,15 +222,20 @@ class _Test(Condition):
         in_pattern = check.like is not None and (not check.get or any(expressions.find_computed(check.like)))
         self.polled = bool(check.log or mentioned & set(sandbox.running) or (in_pattern and sandbox.running))
 
-    def _differences_in(self, reading: Reading | None) -> list[Difference]:
-        return self._unbound or checks.faults_of(self._check, self._observer.sandbox, self._observer.variables, reading)
+    def _differences_in(self, reading: Reading | None, *, earlier: bool = False) -> list[Difference]:
+        variables = self._observer.earlier_variables if earlier else self._observer.variables
+        return self._unbound or checks.faults_of(self._check, self._observer.sandbox, variables, reading)
 
-    def _evaluate(self, glimpses: Sequence[Glimpse]) -> bool:
+    def _evaluate(self, glimpses: Sequence[Glimpse]) -> tuple[bool, bool]:
+        self._was_true = self.true
         self._differences = self._differences_in(self._source.reading if self._source else None)
-        return not self._differences
+        return not self._differences, all(isinstance(each.actual, checks.Unseen) for each in self._differences)
 
-    def true_given(self, source: Source, reading: Reading) -> bool:
-        return not self._differences_in(reading) if source is self._source else self.true
+    def true_in(self, state: State) -> bool:
+        if not self._source or self._source not in state:
+            return self._was_true and self.true
+        reading = state[self._source]
+        return not self._differences_in(reading) and not (self.polled and self._differences_in(reading, earlier=True))
 
     def found_nothing(self) -> bool:
         if self.needs or not (self._source or self._check.log):

@@ -49,7 +49,7 @@ def _relevant(log: str, whole: bool, sandbox: Sandbox) -> str:
 
 
 def _list(sandbox: Sandbox, path: str) -> list[dict[str, Any]]:
-    return sandbox.api.request("GET", path, timeout=3).object.get("items") or []
+    return sandbox.api.read(path, timeout=3).object.get("items") or []
 
 
 def _event_line(event: dict[str, Any]) -> str:
@@ -67,7 +67,7 @@ def _learn_secrets(sandbox: Sandbox) -> None:
     # On our own cluster, tools read other namespaces unseen. Tokens are known by their shape, and Helm's are bulky.
     if sandbox.site.cluster.ours and scenario.runs_commands:
         query = {"fieldSelector": "type!=kubernetes.io/service-account-token,type!=helm.sh/release.v1"}
-        others = sandbox.site.cluster.api.request("GET", "/api/v1/secrets", query=query, timeout=3).object
+        others = sandbox.site.cluster.api.read("/api/v1/secrets", query=query, timeout=3).object
         items = [each for each in others.get("items") or [] if not each["metadata"]["namespace"].startswith("kr-")]
         sandbox.ledger.redactor.learn(others | {"items": items})
 

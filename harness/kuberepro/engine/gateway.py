@@ -11,7 +11,7 @@ from pathlib import Path
 
 from kuberepro.base.errors import BadInput, Inconclusive
 from kuberepro.kube import kubeconfig, loopback
-from kuberepro.kube.api import JSON, Api, Stream
+from kuberepro.kube.api import JSON, Api, Response, Stream
 
 _PASSED_ON = ("accept", "content-type", "user-agent", "if-none-match", "impersonate-user", "impersonate-group")
 _PASSED_BACK = ("content-type", "content-encoding", "warning", "etag", "retry-after")
@@ -43,8 +43,9 @@ def open_gateway(stack: ExitStack, api: Api, folder: Path) -> kubeconfig.Access:
             return _refuse(call, 502, str(error))
         if not response.code:
             return _refuse(call, 502, str(response))
-        warnings = [("Warning", f"299 - {json.dumps(warning)}") for warning in response.warnings]
-        return call.answer(response.code, response.body, [("Content-Type", JSON), *warnings])
+        notices = [("Warning", f"299 - {json.dumps(warning)}") for warning in response.warnings]
+        notices += [("Retry-After", response.retry_after)] if response.retry_after else []
+        return call.answer(response.code, response.body, [("Content-Type", JSON), *notices])
 
     @stack.callback
     def end_streams() -> None:
@@ -67,5 +68,4 @@ def _relay(call: loopback.Call, stream: Stream, streams: set[Stream]) -> None:
 
 
 def _refuse(call: loopback.Call, code: int, message: str) -> None:
-    status = {"kind": "Status", "apiVersion": "v1", "status": "Failure", "code": code, "message": message}
-    call.answer(code, json.dumps(status).encode())
+    call.answer(code, Response.refusal(code, message).body)

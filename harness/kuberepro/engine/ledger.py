@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
 
 from kuberepro.base.redaction import Redactor
 from kuberepro.engine.bystanders import endangered
-from kuberepro.kube.api import Api, Object, Response
+from kuberepro.kube.api import Api, Object, Response, with_query
 from kuberepro.kube.discovery import Discovery, UnknownKind
 from kuberepro.kube.paths import Target
 
@@ -59,7 +58,7 @@ class Ledger:
         if at_home:
             return None
         if target.name:
-            found = self._plain.request("GET", f"{target.collection}/{target.name}")
+            found = self._plain.read(f"{target.collection}/{target.name}")
             if found.code != 404:
                 allowed = found.ok and self._is_ours(found.object)
                 return None if allowed else f"it would change {target}, which it did not create"
@@ -102,7 +101,7 @@ class Ledger:
                 resource = self._discovery.of_kind(owner["apiVersion"], owner["kind"])
             except UnknownKind:
                 continue
-            found = self._plain.request("GET", resource.path(metadata.get("namespace"), owner["name"])).object
+            found = self._plain.read(resource.path(metadata.get("namespace"), owner["name"])).object
             if found.get("metadata", {}).get("uid") == owner["uid"] and self._is_ours(found, depth - 1):
                 return True
         return False
@@ -128,12 +127,11 @@ class _Recording(Api):
         headers: Mapping[str, str] | None = None,
         timeout: float = 30,
     ) -> Response:
-        url = path + (("&" if "?" in path else "?") + urlencode(query) if query else "")
+        url = with_query(path, query)
         (self._ledger.redactor.learn_sent if "/secrets" in path else self._ledger.redactor.learn)(body)
         if objection := self._ledger.objection(method, url):
             self._ledger.refusal = self._ledger.refusal or objection
-            status = {"kind": "Status", "apiVersion": "v1", "status": "Failure", "reason": "Forbidden", "code": 403}
-            return Response(403, json.dumps(status | {"message": f"refused by kuberepro: {objection}"}).encode())
+            return Response.refusal(403, f"refused by kuberepro: {objection}")
         response = super().request(method, url, body, headers=headers, timeout=timeout)
         self._ledger.note(url, response)
         return response

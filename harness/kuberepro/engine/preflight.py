@@ -69,7 +69,7 @@ def check_manners(sandbox: Sandbox, outside: list[tuple[Resource, Object]]) -> N
         name = manifest["metadata"]["name"]
         if not sandbox.site.options.allow_cluster_writes:
             raise Skip(f"creates {resource.kind} {name}, which is cluster-scoped and takes --allow-cluster-writes")
-        if name and not computed(name) and sandbox.api.request("GET", resource.path(name=name)).ok:
+        if name and not computed(name) and sandbox.api.read(resource.path(name=name)).ok:
             raise Skip(f"creates {resource.kind} {name}, and this cluster has one already")
     for verb, resource, subresource in dict.fromkeys(_verbs(sandbox)):
         attributes = {"verb": verb, "group": resource.group, "resource": resource.plural, "subresource": subresource}

@@ -23,8 +23,6 @@ from kuberepro.scenario.loading import Scenario
 
 CASE_LABEL = "kuberepro/case"
 
-_IDLE_SECONDS = 10  # for a build that does nothing, there is nothing slow to wait for
-
 
 class Sandbox:
     """What it starts ends with `stack`. What it learns goes into `result`, unredacted until the attempt is over."""
@@ -40,7 +38,7 @@ class Sandbox:
         self.id = f"{re.sub('[^a-z0-9]+', '-', scenario.name.lower())[:20].strip('-') or 'case'}-{secrets.token_hex(3)}"
         self.namespace = site.options.namespace or f"kr-{self.id}"
         self.patience = scenario.file.timeout  # for each step, and for the verdict
-        self.longest_wait = _IDLE_SECONDS if result.role == "idle" else math.inf
+        self.longest_wait: Callable[[], float] = lambda: math.inf  # may cut a wait short of its timeout
         self.wake = threading.Event()
         self.variables: dict[str, Any] = {"ns": self.namespace, "cluster": {"nodes": []}}
         self.describe_cluster(site.cluster.version)
@@ -94,7 +92,7 @@ class Sandbox:
     def _learn_secrets_as_they_come(self) -> None:
         """A tool may make a Secret, print it and delete it, all without us."""
         path, redactor = f"/api/v1/namespaces/{self.namespace}/secrets", self.ledger.redactor
-        if (listed := self.api.request("GET", path)).ok:
+        if (listed := self.api.read(path)).ok:
             since = listed.object["metadata"]["resourceVersion"]
             self.stack.callback(Watch(self.api, path, since, lambda _, secret: redactor.learn(secret)).close)
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from kuberepro.base.errors import Cancelled, Inconclusive, Skip
+from kuberepro.base.errors import Cancelled, Inconclusive, Outage, Skip
 from kuberepro.base.waiting import check_cancelled, until
 from kuberepro.engine.checks import describe
 from kuberepro.engine.commands import Command
@@ -34,7 +34,8 @@ def run_steps(sandbox: Sandbox, *, may_skip: bool) -> None:
             if step.otherwise and may_skip and isinstance(error, Refused | UnknownKind):
                 record.status = "skipped"
                 raise Skip(f"step {number} ({record.name}) does not apply here: {error}") from error
-            raise Inconclusive(f"step {number} ({record.name}): {error}") from error
+            kind = Outage if isinstance(error, Outage) else Inconclusive
+            raise kind(f"step {number} ({record.name}): {error}") from error
 
 
 def run_step(sandbox: Sandbox, step: Step) -> dict[str, Any]:
@@ -56,7 +57,7 @@ def _run(sandbox: Sandbox, step: Step, record: StepRecord) -> dict[str, Any]:
     if not wanted:
         pass
     elif step.wait:
-        _wait(sandbox, step.wait, min(timeout, sandbox.longest_wait))
+        _wait(sandbox, step.wait, timeout)
     elif step.sleep is not None:
         until(sandbox.check_alive, step.sleep, pause=0.1)
     elif step.upgrade:
@@ -84,7 +85,7 @@ def _perform(sandbox: Sandbox, step: Step, record: StepRecord, timeout: float) -
 def _once(sandbox: Sandbox, step: Step, record: StepRecord, timeout: float) -> dict[str, Any]:
     result, failure = _perform(sandbox, step, record, timeout)
     if failure and not step.may_fail:
-        raise (Refused if result.get("code") != 0 else Inconclusive)(failure)
+        raise (Refused if result.get("code") != 0 else Outage)(failure)
     return result
 
 
@@ -115,19 +116,22 @@ def _repeat(sandbox: Sandbox, step: Step, record: StepRecord, timeout: float) ->
 
 def _wait(sandbox: Sandbox, checks: Sequence[Check], timeout: float) -> None:
     with Observer(sandbox) as observer:
-        condition = observer.follow("wait", checks)
+        condition, began = observer.follow("wait", checks), time.monotonic()
 
         def over() -> bool:
             faults = sandbox.faults()
             observer.next_pass()
             if faults and not condition.holds:
                 raise Inconclusive(faults[0])
-            return condition.holds or not (condition.live or condition.true)
+            overdue = observer.now - began > sandbox.longest_wait() + condition.needs
+            return condition.holds or overdue or not (condition.live or condition.true)
 
         until(over, timeout + condition.needs, wake=sandbox.wake, pause=observer.pause)
         if not condition.holds:
             sandbox.result.misses = condition.misses()
-            raise Refused(f"did not hold within {timeout:g} s" if condition.live else "does not hold")
+            raise Refused(
+                f"did not hold within {min(timeout, sandbox.longest_wait()):g} s" if condition.live else "does not hold"
+            )
 
 
 def _title(step: Step) -> str:

@@ -2,13 +2,16 @@
 
 import time
 
-from kuberepro.base.errors import Inconclusive
+from kuberepro.base.errors import Inconclusive, Outage
 from kuberepro.base.waiting import until
-from kuberepro.engine.conditions import Condition, Glimpse, Observer
+from kuberepro.engine.conditions import Condition, Observer
+from kuberepro.engine.history import Glimpse
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.results.record import Miss
 
 FIXED = "fixed"
+
+_LAST_PASS = 1  # seconds for the pass in which a `for` or the settle is seen to have ended
 
 
 def decide(sandbox: Sandbox, settle: float) -> str:
@@ -40,10 +43,15 @@ class _Judge:
         self._live = any(each.live for each in (self._fixed, *self._rivals.values()))
         supervises = len(sandbox.fault_finders) > 1  # a controller or a background step, which may yet crash
         self._settle = settle if self._live or supervises else 0
-        self._timeout = min(sandbox.patience, sandbox.longest_wait)
-        self._deadline = time.monotonic() + self._timeout
+        self._began = time.monotonic()
+        self._grace = self._settle + sum(check.for_ for check in file.checks())
         self._settling = False  # fixed has been seen to hold alone
         self._suspected: list[str] = []
+        self._glimpsed: str | None = None  # a rival that held between two passes
+
+    @property
+    def _timeout(self) -> float:
+        return min(self._sandbox.patience, self._sandbox.longest_wait())
 
     def look(self) -> str | None:
         faults = self._sandbox.faults()  # before the reads, so that a crash's last words are in its log
@@ -57,13 +65,16 @@ class _Judge:
         if faults:
             raise Inconclusive(faults[0])
         self._settling = fixed and self._fixed.holds
-        # A rival that is true, and waiting out its `for`, may yet win.
-        if self._settling and self._settled_at() <= self._observer.now and not self._rival_pending():
+        # A rival that is waiting out its `for`, or that cannot be read, may yet win.
+        contested = any(rival.possible for rival in self._rivals.values())
+        if self._settling and self._settled_at() <= self._observer.now and not contested:
             return FIXED
         self._give_up_if_due(fixed)
         return None
 
     def _rival(self, glimpses: list[Glimpse], fixed_holds: bool) -> str | None:
+        passing = (name for each in glimpses for name, rival in self._rivals.items() if rival.held_at(each))
+        self._glimpsed = self._glimpsed or next(passing, None)
         holding = [name for name, rival in self._rivals.items() if rival.holds]
         holding += [FIXED] if holding and fixed_holds and not self._settling else []
         # Two reads are not one moment, so what rests on several that have just changed must be seen twice.
@@ -75,14 +86,7 @@ class _Judge:
         self._suspected = []
         if len(holding) > 1:
             raise Inconclusive(f"{' and '.join(holding)} hold at once, so the outcomes do not tell them apart")
-        passing = (
-            name
-            for source, reading in glimpses
-            for name, rival in self._rivals.items()
-            if source in rival.sources and all(other.steady for other in rival.sources - {source})
-            if not rival.has_for and rival.true_given(source, reading)
-        )
-        return holding[0] if holding else next(passing, None)
+        return holding[0] if holding else self._glimpsed
 
     def _condition(self, name: str) -> Condition:
         return self._rivals.get(name, self._fixed)
@@ -90,24 +94,22 @@ class _Judge:
     def _settled_at(self) -> float:
         return (self._fixed.since or 0) + self._settle if self._settle else 0
 
-    def _rival_pending(self) -> bool:
-        return any(rival.true for rival in self._rivals.values())
-
     def _give_up_if_due(self, fixed: bool) -> None:
         """What was true at the timeout gets the time that it needs."""
+        deadline = self._began + self._timeout
         waiting = [self._fixed] * fixed + [rival for rival in self._rivals.values() if rival.true]
-        if any(each.since is not None and each.since < self._deadline for each in waiting):
-            return
-        if not self._live:
+        begun = any(each.since is not None and each.since < deadline for each in waiting)
+        if not begun and not self._live:
             raise Inconclusive("no outcome holds")
-        if self._observer.now > self._deadline:
-            raise Inconclusive(f"no outcome held within {self._timeout:g} s")
+        if self._observer.now <= deadline + (self._grace + _LAST_PASS if begun else 0):
+            return
+        for name, outcome in {**self._rivals, FIXED: self._fixed}.items():
+            if outcome.possible and not outcome.true:
+                raise Outage(f"what {name} rests on could not be read, so it is neither shown nor ruled out")
+        raise Inconclusive(f"no outcome held within {self._timeout:g} s")
 
     def pause(self) -> float:
-        ends = (
-            moment - time.monotonic() for moment in (self._settled_at(), self._deadline) if moment > self._observer.now
-        )
-        return max(min([self._observer.pause(), *ends]), 0)
+        return self._observer.pause(self._settled_at(), self._began + self._timeout)
 
     def misses(self) -> list[Miss]:
         found = [miss for each in (*self._rivals.values(), self._fixed) for miss in each.misses()]

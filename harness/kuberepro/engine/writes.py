@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from kuberepro.base.errors import Inconclusive
+from kuberepro.base.errors import Inconclusive, Outage
 from kuberepro.base.redaction import without_secret_data
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.kube import crds
@@ -127,7 +127,7 @@ class Exchange:
         headers = (headers or {}) | ({"Impersonate-User": as_text(sandbox.fill(step.as_))} if step.as_ else {})
         response = sandbox.api.request(method, path, body, query=query, headers=headers, timeout=self._timeout)
         if "timed out" in response.failure:
-            raise Inconclusive(f"{method} {path} got no answer within {self._timeout:g} s")
+            raise Outage(f"{method} {path} got no answer within {self._timeout:g} s")
         if response.object.get("kind") == "TokenRequest":
             sandbox.ledger.redactor.learn_value(response.object.get("status", {}).get("token", ""))
         self._responses.append(response)

@@ -10,12 +10,13 @@ import ssl
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlencode
 
 import urllib3
 
-from kuberepro.base.errors import Inconclusive
+from kuberepro.base.errors import Inconclusive, Outage
 from kuberepro.base.waiting import until
 
 Object = dict[str, Any]
@@ -50,12 +51,20 @@ class Response:
     body: bytes = b""
     warnings: list[str] = field(default_factory=list)
     failure: str = ""
+    retry_after: str = ""
     object: Object = field(default_factory=dict, init=False)  # the body, if it is a JSON object
 
     def __post_init__(self) -> None:
         with suppress(ValueError):
             if isinstance(parsed := json.loads(self.body), dict):
                 self.object = parsed
+
+    @classmethod
+    def refusal(cls, code: int, message: str) -> "Response":
+        """One of our own, in the form that clients know from the server."""
+        reason = HTTPStatus(code).phrase.replace(" ", "")
+        status = {"kind": "Status", "apiVersion": "v1", "status": "Failure", "reason": reason, "code": code}
+        return cls(code, json.dumps(status | {"message": message}).encode())
 
     @property
     def ok(self) -> bool:
@@ -71,11 +80,28 @@ class Response:
         return f"HTTP {self.code} {self.message}".strip() if self.code else f"no answer ({self.failure})"
 
 
-class ApiError(Inconclusive):
+class ApiError(Outage):
     def __init__(self, request: str, response: Response) -> None:
         super().__init__(f"{request}: {response}")
         self.code = response.code
         self.message = response.message
+
+
+def with_query(path: str, query: Mapping[str, str] | None) -> str:
+    return f"{path}{'&' if '?' in path else '?'}{urlencode(query)}" if query else path
+
+
+def _when_admitted(send: Callable[[], Response], timeout: float) -> Response:
+    """Unlike a scenario's requests, our own wait out a server that says it is busy."""
+    response = Response(0)
+
+    def admitted() -> bool:
+        nonlocal response
+        response = send()
+        return response.code != 429
+
+    until(admitted, timeout, pause=lambda: int(response.retry_after) if response.retry_after.isdecimal() else 0.5)
+    return response
 
 
 class Stream:
@@ -146,21 +172,26 @@ class Api:
         except _TRANSPORT_ERRORS as error:
             return Response(0, failure=str(error))
         quoted = _WARNING.findall(" ".join(raw.headers.getlist("Warning")))
-        return Response(raw.status, raw.data, [re.sub(r"\\(.)", r"\1", warning) for warning in quoted])
+        warnings = [re.sub(r"\\(.)", r"\1", warning) for warning in quoted]
+        return Response(raw.status, raw.data, warnings, retry_after=raw.headers.get("Retry-After", ""))
+
+    def read(
+        self,
+        path: str,
+        *,
+        query: Mapping[str, str] | None = None,
+        headers: Mapping[str, str] | None = None,
+        timeout: float = 30,
+    ) -> Response:
+        """A GET of our own, whatever its answer."""
+        return _when_admitted(lambda: self.request("GET", path, query=query, headers=headers, timeout=timeout), timeout)
 
     def call(
         self, method: str, path: str, body: Any = None, *, query: Mapping[str, str] | None = None, patch: str = "merge"
     ) -> Object:
-        """A request of our own that must succeed. Unlike a scenario's, it waits out a server that says it is busy."""
+        """A request of our own that must succeed."""
         headers = {"Content-Type": PATCH_TYPES[patch]} if method == "PATCH" else None
-        response = Response(0)
-
-        def admitted() -> bool:
-            nonlocal response
-            response = self.request(method, path, body, query=query, headers=headers)
-            return response.code != 429
-
-        until(admitted, 30, pause=0.5)
+        response = _when_admitted(lambda: self.request(method, path, body, query=query, headers=headers), 30)
         if not response.ok:
             raise ApiError(f"{method} {path}", response)
         return response.object
@@ -209,7 +240,7 @@ class Api:
         for name, value in sent.items():
             if not _HEADER.fullmatch(f"{name}: {value}"):  # the library's own complaint would quote the value
                 raise Inconclusive(f"the header {name} has a line break or a character that HTTP does not allow")
-        url = self.endpoint.server + path + (("&" if "?" in path else "?") + urlencode(query) if query else "")
+        url = self.endpoint.server + with_query(path, query)
         return self._pool.urlopen(
             method,
             url,

@@ -103,7 +103,7 @@ class Discovery:
     def served(self, api_version: str, *, fresh: bool = False) -> list[Resource]:
         known = None if fresh else self._known.get(api_version)
         if known is None:
-            response = self._api.request("GET", root(api_version))
+            response = self._api.read(root(api_version))
             # 503 is an aggregated API whose server is down, which must not hide the other groups.
             if not response.ok and response.code not in (404, 503):
                 raise ApiError(f"GET {root(api_version)}", response)
@@ -129,7 +129,7 @@ class Discovery:
                 self._known.pop(api_version, None)
 
     def _refresh(self) -> list[str]:
-        response = self._api.request("GET", "/apis", headers={"Accept": _AGGREGATED})
+        response = self._api.read("/apis", headers={"Accept": _AGGREGATED})
         if not response.ok:
             raise ApiError("GET /apis", response)
         order = []

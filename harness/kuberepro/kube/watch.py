@@ -23,8 +23,10 @@ class Watch:
         since: str,
         on_change: Callable[[str, Object], None],
         query: Mapping[str, str] | None = None,
+        on_end: Callable[[], None] = lambda: None,
     ) -> None:
         self.alive = True
+        self._on_end = on_end
         self._stream: Stream | None = None
         query = {**(query or {}), "watch": "true", "resourceVersion": since}
         threading.Thread(target=self._follow, args=(api, path, query, on_change), daemon=True).start()
@@ -40,6 +42,7 @@ class Watch:
                     break
                 on_change(event["type"], event["object"])
         self.alive = False
+        self._on_end()
 
     def close(self) -> None:
         self.alive = False

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack, nullcontext, suppress
 
-from kuberepro.base.errors import BadInput, Cancelled, Inconclusive, Skip
+from kuberepro.base.errors import BadInput, Cancelled, Inconclusive, Outage, Skip
 from kuberepro.base.waiting import cancelled_by, check_cancelled, holding
 from kuberepro.downloads.store import Store
 from kuberepro.engine import evidence, nodes, preflight, steps, verdict
@@ -33,10 +33,11 @@ class Attempt:
         self._began_steps = False
         self._vacant: list[str] = []  # cluster-scoped objects that a tool may create
 
-    def run(self) -> Result:
+    def run(self, longest_wait: Callable[[], float]) -> Result:
         result = self._result
         with ExitStack() as turn, ExitStack() as stack:
             sandbox = Sandbox(stack, self._site, self._case.scenario, result)
+            sandbox.longest_wait = longest_wait
             try:
                 self._admit(sandbox, turn)
                 result.observed = self._reproduce(sandbox)
@@ -105,11 +106,12 @@ class Attempt:
         if sandbox.ledger.refusal:
             error = Skip(sandbox.ledger.refusal)
         elif faults and not isinstance(error, Cancelled):
-            error = Inconclusive(faults[0])
+            error = Outage(faults[0])
         record_trouble(result, error)
         # A build that does nothing should get no verdict. That proves something only if the cluster was sound.
-        if result.role == "idle" and self._began_steps and type(error) is Inconclusive and not faults:
-            result.status = "passed" if sandbox.api.request("GET", "/version").ok else result.status
+        sound = self._began_steps and isinstance(error, Inconclusive) and not isinstance(error, Outage | Cancelled)
+        if result.role == "idle" and sound and sandbox.api.request("GET", "/version").ok:
+            result.status = "passed"
 
     def _finish(self, sandbox: Sandbox) -> None:
         result, site = self._result, self._site

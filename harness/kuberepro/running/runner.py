@@ -3,6 +3,7 @@
 Cases mostly wait, so they run in threads: one for each cluster, and one for each attempt on it.
 """
 
+import math
 import os
 import threading
 import time
@@ -23,12 +24,22 @@ from kuberepro.results.store import RunFolder
 from kuberepro.running.attempt import TROUBLES, Attempt, combine, record_trouble
 from kuberepro.running.case import Case
 
+_SHORTEST_CONTROL = 10  # seconds
+
 
 @dataclass
 class _Pending:
     case: Case
     future: Future[Result] = field(default_factory=Future)
     attempts: list[Result] = field(default_factory=list)
+    slowest: float = 0
+    others: "list[_Pending]" = field(default_factory=list)  # for a build that does nothing: the real ones
+
+    def longest_wait(self) -> float:
+        """Doing nothing is given as long as any real build needed, its settle included, and no longer."""
+        if not self.others or not all(each.future.done() for each in self.others):
+            return math.inf
+        return math.ceil(max(_SHORTEST_CONTROL, *(each.slowest for each in self.others)))
 
 
 class Runner:
@@ -77,8 +88,12 @@ class Runner:
     def submit(self, cases: Sequence[Case]) -> list[Future[Result]]:
         self.folder.plan(case.blank_result() for case in cases)
         pending = [_Pending(case) for case in cases]
+        for idle in (each for each in pending if each.case.role == "idle"):
+            idle.others = [
+                each for each in pending if each.case.scenario is idle.case.scenario and each.case.role != "idle"
+            ]
         groups: dict[ClusterSpec, list[_Pending]] = defaultdict(list)
-        for each in sorted(pending, key=lambda each: -_weight(each.case)):
+        for each in sorted(pending, key=lambda each: (each.case.role == "idle", -_weight(each.case))):
             for number in range(each.case.repeat):
                 if each.case.skip:
                     self._give_up(each, Skip(each.case.skip))
@@ -133,7 +148,7 @@ class Runner:
     def _attempt(self, pending: _Pending, site: Site) -> None:
         try:
             with cancelled_by(self._cancel):
-                result = Attempt(pending.case, site, self._backend.store, self._notify).run()
+                result = Attempt(pending.case, site, self._backend.store, self._notify).run(pending.longest_wait)
         except Exception as error:
             self._give_up(pending, error)
         else:
@@ -147,6 +162,7 @@ class Runner:
     def _record(self, pending: _Pending, attempt: Result) -> None:
         with self._lock:
             pending.attempts.append(attempt)
+            pending.slowest = max(pending.slowest, attempt.seconds)
             if len(pending.attempts) < pending.case.repeat:
                 return
         result = combine(pending.attempts)

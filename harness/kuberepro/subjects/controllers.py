@@ -90,7 +90,9 @@ def provide(sandbox: Sandbox, store: Store, build: Build, notify: Callable[[str]
         notify(
             f"Run {subject.name} yourself, with KUBECONFIG={sandbox.site.kubeconfig()} (namespace {sandbox.namespace})"
         )
-    elif build.kind != "idle":
+    elif build.kind == "idle":
+        sandbox.logs[subject.name] = str  # it says nothing, which must not pass for a fix either
+    else:
         executable = executables.locate(store, subject, build)
         sandbox.result.digests[subject.name] = executable.digest
         _start(sandbox, subject, executable, subject.file.command)

@@ -19,6 +19,8 @@ from kuberepro.subjects.controllers import install, served
 
 ROLLOUT_SECONDS = 300
 
+_HOPELESS = ("CrashLoopBackOff", "ErrImageNeverPull", "ImagePullBackOff", "InvalidImageName")
+
 
 @dataclass(frozen=True)
 class _Deployment:
@@ -49,23 +51,24 @@ class _Deployment:
         stored = self.api.call("GET", self.path)
         status, wanted = stored.get("status", {}), stored["spec"]["replicas"]
         for state in (each["state"].get("waiting", {}) for each in self.running().values()):
-            if state.get("reason") in ("CrashLoopBackOff", "ErrImageNeverPull", "ImagePullBackOff", "InvalidImageName"):
-                log = "".join(self.logs(15).values())
+            if state.get("reason") in _HOPELESS or "runAsNonRoot" in state.get("message", ""):
+                log = ""
+                with suppress(ApiError):  # one that never ran has none
+                    log = "".join(self.logs(15).values())
                 raise Inconclusive(f"Deployment {self.name}: {state['reason']} {state.get('message', '')}\n{log}")
         counts = (status.get("updatedReplicas"), status.get("availableReplicas"), len(self.pods()))
         return status.get("observedGeneration") == stored["metadata"]["generation"] and set(counts) == {wanted}
 
     def logs(self, lines: int) -> dict[str, str]:
         """The end of each pod's log, with the node's time, of a fixed width, before each line."""
-        responses = {
-            pod: self.api.request(
-                "GET",
-                f"/api/v1/namespaces/{self.namespace}/pods/{pod}/log",
-                query={"container": status["name"], "tailLines": str(lines), "timestamps": "true"},
-            )
-            for pod, status in self.running().items()
-        }
-        return {pod: response.body.decode(errors="replace") for pod, response in responses.items() if response.ok}
+        logs = {}
+        for pod, status in self.running().items():
+            path = f"/api/v1/namespaces/{self.namespace}/pods/{pod}/log"
+            query = {"container": status["name"], "tailLines": str(lines), "timestamps": "true"}
+            if not (response := self.api.read(path, query=query)).ok:
+                raise ApiError(f"GET {path}", response)
+            logs[pod] = response.body.decode(errors="replace")
+        return logs
 
 
 def provide(sandbox: Sandbox, store: Store, build: Build) -> None:
@@ -78,7 +81,6 @@ def provide(sandbox: Sandbox, store: Store, build: Build) -> None:
         deployments = _deployments(sandbox)
         before = _identities(deployments)
         sandbox.result.digests |= {pod: image for pod, (image, _) in before.items()}
-        sandbox.logs[subject.name] = _log_from_now(deployments)
 
         def confirm() -> None:
             if _identities(deployments) != before:
@@ -89,6 +91,8 @@ def provide(sandbox: Sandbox, store: Store, build: Build) -> None:
 
         confirm()
         sandbox.confirmations.append(confirm)
+        with suppress(ApiError):  # without a log, an outcome that reads it is neither shown nor ruled out
+            sandbox.logs |= {subject.name: _log_from_now(deployments)} if before else {}
 
 
 def _log_from_now(deployments: list[_Deployment]) -> Callable[[], str]:
