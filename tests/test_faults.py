@@ -21,6 +21,7 @@ WAITING = """
     settle: 10m
     steps:
       - create: {apiVersion: v1, kind: ConfigMap, metadata: {name: a}}
+      - run: [setsid, --fork, sleep, 1h]
       - {run: [timeout, 1h, sh, -c, "sleep 777$((0+1)) & wait"], background: true}
     outcomes: {buggy: {get: configmap/b}, fixed: {get: configmap/a}}
 """

@@ -13,7 +13,8 @@ import yaml
 from kuberepro.backends import readiness
 from kuberepro.backends.cluster import Backend, Cluster, ClusterSpec, check_version
 from kuberepro.base import processes, versions
-from kuberepro.base.waiting import cancelled_by
+from kuberepro.base.lifelines import if_we_die, scratch
+from kuberepro.base.waiting import cancelled_by, wait_for
 from kuberepro.downloads import packages
 from kuberepro.kube import kubeconfig
 from kuberepro.kube.api import Api
@@ -55,7 +56,7 @@ class InContainers(Backend):
         """Yields the cluster, and the job with its unique `name`. It is deleted however the start or the block ends."""
         job = job | {"name": f"kuberepro-{secrets.token_hex(5)}"}
         delete = self.driver(job | {"do": "delete"})
-        with processes.scratch() as folder, processes.if_we_die(*delete):
+        with scratch() as folder, if_we_die(*delete):
             try:
                 config = processes.run(self.name, self.driver(job | {"do": "create"}), START_SECONDS)
                 with _connected(config, folder, job["image"]) as cluster:
@@ -71,7 +72,7 @@ def _connected(config: str, folder: Path, image: str) -> Iterator[Cluster]:
     access = kubeconfig.first_access(yaml.safe_load(config))
     api = Api(kubeconfig.direct(access, folder))
     try:
-        readiness.wait_for("the API server", lambda: api.request("GET", "/readyz", timeout=5).ok, pause=0.1)
+        wait_for("the API server", lambda: api.request("GET", "/readyz", timeout=5).ok, pause=0.1)
         version = readiness.server_version(api)
         readiness.wait_for_controllers(api, version)
         yield Cluster(api, version, access, kubelet=True, short_lived=True, digests={"node image": image})
@@ -87,4 +88,4 @@ def wait_for_nodes(cluster: Cluster, count: int) -> None:
         ]
         return len(nodes) >= count and not starting
 
-    readiness.wait_for(f"{count} ready node(s)", schedulable, timeout=300, pause=0.2)
+    wait_for(f"{count} ready node(s)", schedulable, timeout=300, pause=0.2)

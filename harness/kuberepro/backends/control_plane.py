@@ -8,11 +8,12 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from kuberepro.backends.cluster import ClusterSpec
-from kuberepro.backends.readiness import server_version, wait_for, wait_for_controllers
+from kuberepro.backends.readiness import server_version, wait_for_controllers
 from kuberepro.base import versions
 from kuberepro.base.errors import Skip
-from kuberepro.base.processes import Group, Process, scratch
-from kuberepro.base.waiting import until
+from kuberepro.base.lifelines import scratch
+from kuberepro.base.processes import Group, Process
+from kuberepro.base.waiting import until, wait_for
 from kuberepro.kube import kubeconfig
 from kuberepro.kube.api import Api
 from kuberepro.kube.certificates import Authority

@@ -10,11 +10,11 @@ import yaml
 
 from kuberepro.backends.cluster import Cluster, ClusterSpec, check_version
 from kuberepro.backends.given import Given
-from kuberepro.backends.readiness import wait_for
 from kuberepro.base import processes
 from kuberepro.base.errors import Inconclusive
+from kuberepro.base.lifelines import if_we_die
 from kuberepro.base.redaction import Redactor
-from kuberepro.base.waiting import cancelled_by
+from kuberepro.base.waiting import cancelled_by, wait_for
 from kuberepro.downloads import packages
 from kuberepro.kube import kubeconfig
 
@@ -61,7 +61,7 @@ class Crc(Given):
             raise Inconclusive(f"the crc VM has the preset {status.get('preset')}; delete it yourself to use another")
         if absent or status.get("crcStatus") == "Stopped":
             undo = ("delete", "--force") if absent else ("stop",)
-            self.stack.enter_context(processes.if_we_die("env", "KUBECONFIG=/dev/null", "crc", *undo))
+            self.stack.enter_context(if_we_die("env", "KUBECONFIG=/dev/null", "crc", *undo))
             self.stack.callback(self._undo, *undo)
             secret = self.options.pull_secret
             self._must("start", *(["--pull-secret-file", str(secret.absolute())] if secret else []))

@@ -6,7 +6,7 @@ from pathlib import Path
 from kuberepro.backends import readiness
 from kuberepro.backends.cluster import Backend, Cluster, ClusterSpec
 from kuberepro.base.errors import BadInput, Inconclusive
-from kuberepro.base.processes import scratch
+from kuberepro.base.lifelines import scratch
 from kuberepro.downloads.store import Store
 from kuberepro.kube import kubeconfig
 from kuberepro.kube.api import Api

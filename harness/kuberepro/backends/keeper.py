@@ -10,9 +10,9 @@ from kuberepro.backends import warm
 from kuberepro.backends.cluster import ClusterSpec
 from kuberepro.backends.local import Local
 from kuberepro.base.errors import Inconclusive
-from kuberepro.base.files import write_whole
+from kuberepro.base.files import locked, write_whole
 from kuberepro.base.waiting import until
-from kuberepro.downloads.store import Store, locked
+from kuberepro.downloads.store import Store
 from kuberepro.options import Options
 
 

@@ -13,6 +13,7 @@ from kuberepro.backends.cluster import Cluster, ClusterSpec
 from kuberepro.backends.containers import START_SECONDS, InContainers, wait_for_nodes
 from kuberepro.base import processes, versions
 from kuberepro.base.errors import Inconclusive
+from kuberepro.base.lifelines import scratch
 from kuberepro.downloads import packages
 from kuberepro.downloads.store import Source
 from kuberepro.kube.api import Api
@@ -90,7 +91,7 @@ class Kind(InContainers):
             yield cluster
 
     def _load(self, job: dict[str, Any], image: str) -> tuple[str, set[str]]:
-        with processes.scratch() as folder:
+        with scratch() as folder:
             archive = Path(image) if image.startswith("/") else folder / "image.tar"
             if not image.startswith("/"):
                 if not processes.try_to_run([job["engine"], "image", "inspect", image], 30):

@@ -13,6 +13,7 @@ from kuberepro.backends.cluster import Backend, Cluster, ClusterSpec, check_vers
 from kuberepro.backends.control_plane import PROGRAMS, ControlPlane
 from kuberepro.base import processes, versions
 from kuberepro.base.errors import BadInput, Skip
+from kuberepro.base.files import digest
 from kuberepro.downloads import packages
 
 
@@ -139,4 +140,4 @@ def _own_binaries(folder: Path) -> tuple[Path, str, dict[str, str]]:
     version = processes.run(PROGRAMS[0], [folder / PROGRAMS[0], "--version"], 30).strip().rpartition(" ")[2]
     if not versions.is_version(version):
         raise BadInput(f"{folder / PROGRAMS[0]} --version printed no version")
-    return folder, versions.plain(version), {name: processes.digest(folder / name) for name in PROGRAMS}
+    return folder, versions.plain(version), {name: digest(folder / name) for name in PROGRAMS}

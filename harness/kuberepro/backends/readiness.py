@@ -1,33 +1,10 @@
 """When a new cluster is ready for a scenario."""
 
-from collections.abc import Callable
-
 from kuberepro.base import versions
-from kuberepro.base.errors import Inconclusive
-from kuberepro.base.waiting import until
+from kuberepro.base.waiting import Faults, wait_for
 from kuberepro.kube.api import Api, Object
 
-Faults = Callable[[], list[str]]
-
 _ROLES = "/apis/rbac.authorization.k8s.io/v1/clusterroles"
-
-
-def wait_for(
-    what: str,
-    probe: Callable[[], object],
-    faults: Faults = list,
-    timeout: float = 120,
-    pause: float | Callable[[], float] = 0.02,
-) -> None:
-    """A process that dies meanwhile is reported at once, not as a timeout."""
-
-    def attempt() -> object:
-        if dead := faults():
-            raise Inconclusive(dead[0])
-        return probe()
-
-    if not until(attempt, timeout, pause=pause):
-        raise Inconclusive(f"waited {timeout:g} s for {what}")
 
 
 def server_version(api: Api) -> str:

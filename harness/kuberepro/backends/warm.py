@@ -12,9 +12,9 @@ from typing import Any
 from kuberepro.backends.cluster import Cluster, file_log
 from kuberepro.base import locations, versions
 from kuberepro.base.errors import Inconclusive
+from kuberepro.base.files import locked
 from kuberepro.base.processes import python_module, tail
 from kuberepro.base.waiting import until
-from kuberepro.downloads.store import locked
 from kuberepro.kube import kubeconfig
 from kuberepro.kube.api import Api
 

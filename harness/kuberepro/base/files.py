@@ -1,7 +1,13 @@
-"""Writing files, and where."""
+"""Writing, locking and measuring files."""
 
+import fcntl
+import hashlib
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from kuberepro.base.waiting import until
 
 
 def write_whole(file: Path, content: str | bytes) -> Path:
@@ -17,3 +23,31 @@ def write_whole(file: Path, content: str | bytes) -> Path:
 
 def leaves_its_folder(name: str) -> bool:
     return Path(name).is_absolute() or ".." in Path(name).parts
+
+
+@contextmanager
+def locked(file: Path, timeout: float = float("inf")) -> Iterator[bool]:
+    """Holds a lock between processes. Yields False if it was not had within the timeout."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with file.open("w") as handle:
+
+        def take() -> bool:
+            with suppress(BlockingIOError):
+                fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                return True
+            return False
+
+        yield bool(until(take, timeout, pause=0.05))
+
+
+def size_of(folder: Path) -> int:
+    total = 0
+    for path in folder.rglob("*"):
+        with suppress(FileNotFoundError):  # a download in progress removes files
+            total += path.lstat().st_size
+    return total
+
+
+def digest(file: Path) -> str:
+    with file.open("rb") as stream:
+        return f"sha256:{hashlib.file_digest(stream, 'sha256').hexdigest()}"

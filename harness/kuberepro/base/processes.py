@@ -1,100 +1,24 @@
 """The one process supervisor. Nothing started here outlives us, even after `kill -9`.
 
-Each Group has a guardian: a shell that blocks on a pipe from us and kills its process group when the pipe closes.
-(PR_SET_PDEATHSIG would not do: it fires when the spawning thread ends, and misses grandchildren.)
+Each Group has a guardian: a lifeline that kills the group's processes.
 """
 
-import hashlib
 import os
 import shutil
-import signal
 import subprocess
 import sys
-import tempfile
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
-from weakref import WeakSet
 
 from kuberepro.base.errors import Cancelled, Inconclusive
+from kuberepro.base.lifelines import Lifeline, kill_group, scratch
 from kuberepro.base.waiting import until
 
 Argv = Sequence[str | Path]
 
 MAX_LOG_BYTES = 512 * 2**20
-
-_lifelines: WeakSet["_Lifeline"] = WeakSet()
-
-
-def _kill_group(leader: int) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(leader, signal.SIGKILL)
-
-
-class _Lifeline:
-    """A shell in a process group of its own that runs `script` when its pipe from us closes, with $told set."""
-
-    def __init__(self, script: str, *arguments: str | Path) -> None:
-        self.shell = subprocess.Popen(
-            [
-                "/bin/sh",
-                "-c",
-                f"trap '' HUP INT TERM QUIT TSTP; while read -r line; do told=$line; done; {script}",
-                "kuberepro-guardian",
-                *arguments,
-            ],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            process_group=0,
-        )
-        _lifelines.add(self)
-
-    def tell(self, line: str) -> None:
-        with suppress(OSError, ValueError):  # it has been stopped
-            assert self.shell.stdin
-            os.write(self.shell.stdin.fileno(), f"{line}\n".encode())
-
-    def release(self) -> None:
-        if self.shell.stdin:
-            self.shell.stdin.close()
-
-    def kill(self) -> None:
-        if self.shell.returncode is None:
-            _kill_group(self.shell.pid)
-        self.release()
-        self.shell.wait()
-
-
-def _let_go() -> None:
-    """A forked copy of us would hold the pipes open."""
-    for lifeline in _lifelines:
-        lifeline.release()
-
-
-os.register_at_fork(after_in_child=_let_go)
-
-
-@contextmanager
-def if_we_die(*argv: str | Path) -> Iterator[None]:
-    """Runs the command should this process be killed inside the block, a moment after the guardians have acted."""
-    lifeline = _Lifeline('sleep 0.3; exec "$@"', *argv)
-    try:
-        yield
-    finally:
-        lifeline.kill()
-
-
-@contextmanager
-def scratch() -> Iterator[Path]:
-    """A private folder that is removed afterwards, however we end."""
-    with (
-        tempfile.TemporaryDirectory(prefix="kuberepro-", ignore_cleanup_errors=True) as name,
-        if_we_die("rm", "-rf", name),
-    ):
-        yield Path(name).resolve()
 
 
 def tail(text: str, lines: int = 15) -> str:
@@ -121,7 +45,7 @@ class Process:
 
     def _reap(self) -> None:
         self._child.wait()
-        _kill_group(self.pid)  # `timeout`, for one, makes a process group of its own
+        kill_group(self.pid)  # `timeout`, for one, makes a process group of its own
         self._on_exit()
 
     @property
@@ -159,7 +83,7 @@ class Process:
 
     def kill(self) -> None:
         if self.exit is None:
-            _kill_group(self.pid)
+            kill_group(self.pid)
         self._child.kill()
         self._child.wait()
 
@@ -170,7 +94,7 @@ class Group:
     def __init__(self, folder: Path, wake: threading.Event | None = None) -> None:
         self.wake = wake or threading.Event()  # set whenever a child ends
         self._folder = folder
-        self._guardian: _Lifeline | None = None
+        self._guardian: Lifeline | None = None
         self._children: list[Process] = []
         self._telling = threading.Lock()
 
@@ -186,7 +110,7 @@ class Group:
 
     @property
     def id(self) -> int:
-        self._guardian = self._guardian or _Lifeline("kill -s KILL -- $told 0")
+        self._guardian = self._guardian or Lifeline("kill -s KILL -- $told 0")
         return self._guardian.shell.pid
 
     def start(
@@ -216,6 +140,19 @@ class Group:
         self._changed()
         return self._children[-1]
 
+    def run(self, name: str, argv: Argv, timeout: float, env: Mapping[str, str], stdin: str = "") -> str:
+        """The stdout of a command of our own that must succeed."""
+        env = {**env, "TMPDIR": str(self._folder)}
+        process = self.start(name, argv, env=env, cwd=self._folder, stdin=stdin, split=True)
+        try:
+            if not until(lambda: process.exit is not None, timeout, wake=self.wake, pause=0.2):
+                raise Inconclusive(f"{name} did not finish in {timeout:g} s:\n{process.ending()}")
+        finally:
+            process.kill()
+        if process.exit:
+            raise Inconclusive(process.fault())
+        return process.output()
+
     def _changed(self) -> None:
         """The guardian also kills any process group that a running child may have made for itself."""
         with self._telling:
@@ -225,15 +162,9 @@ class Group:
 
 
 def run(name: str, argv: Argv, timeout: float, *, env: Mapping[str, str] | None = None, stdin: str = "") -> str:
-    """The stdout of a command of our own that must succeed. Its temporary files go when it does."""
+    """As `Group.run`, with `env` added to our own. Its descendants and temporary files go when it does."""
     with scratch() as folder, Group(folder) as group:
-        env = {**os.environ, "TMPDIR": str(folder), **(env or {})}
-        process = group.start(name, argv, env=env, cwd=folder, stdin=stdin, split=True)
-        if not until(lambda: process.exit is not None, timeout, wake=group.wake, pause=0.2):
-            raise Inconclusive(f"{name} did not finish in {timeout:g} s:\n{process.ending()}")
-        if process.exit:
-            raise Inconclusive(process.fault())
-        return process.output()
+        return group.run(name, argv, timeout, {**os.environ, **(env or {})}, stdin)
 
 
 def try_to_run(argv: Argv, timeout: float, *, env: Mapping[str, str] | None = None, stdin: str = "") -> str | None:
@@ -254,8 +185,3 @@ def python_module(module: str) -> list[str]:
 def on_path(name: str) -> Path | None:
     found = shutil.which(name)
     return Path(found) if found else None
-
-
-def digest(program: Path) -> str:
-    with program.open("rb") as stream:
-        return f"sha256:{hashlib.file_digest(stream, 'sha256').hexdigest()}"

@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
-from kuberepro.base.errors import Cancelled
+from kuberepro.base.errors import Cancelled, Inconclusive
 
 T = TypeVar("T")
+Faults = Callable[[], list[str]]  # why processes that should be running are not
 
 _cancel: ContextVar[threading.Event | None] = ContextVar("cancel", default=None)
 
@@ -49,6 +50,24 @@ def until(
         if left <= 0:
             return None
         wake.wait(min(left, pause() if callable(pause) else pause))
+
+
+def wait_for(
+    what: str,
+    probe: Callable[[], object],
+    faults: Faults = list,
+    timeout: float = 120,
+    pause: float | Callable[[], float] = 0.02,
+) -> None:
+    """A process that dies meanwhile is reported at once, not as a timeout."""
+
+    def attempt() -> object:
+        if dead := faults():
+            raise Inconclusive(dead[0])
+        return probe()
+
+    if not until(attempt, timeout, pause=pause):
+        raise Inconclusive(f"waited {timeout:g} s for {what}")
 
 
 @contextmanager

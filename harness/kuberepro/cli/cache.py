@@ -7,8 +7,9 @@ from functools import partial
 
 from kuberepro.backends import choice, warm
 from kuberepro.base.errors import BadInput
+from kuberepro.base.files import size_of
 from kuberepro.cli import arguments
-from kuberepro.downloads.store import Store, size_of
+from kuberepro.downloads.store import Store
 from kuberepro.reporting import text
 from kuberepro.reporting.terminal import Display
 

@@ -1,20 +1,21 @@
 """The download cache. An entry appears whole or not at all, and one process makes it while the others wait."""
 
-import fcntl
 import hashlib
 import json
 import shutil
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from kuberepro.base import locations
 from kuberepro.base.errors import Inconclusive
-from kuberepro.base.processes import Group, if_we_die, python_module
+from kuberepro.base.files import locked, size_of
+from kuberepro.base.lifelines import if_we_die
+from kuberepro.base.processes import Group, python_module
 from kuberepro.base.waiting import holding, until
 
 Progress = Callable[[str, int | None], None]  # an entry's name, and its bytes so far or None once it is over
@@ -43,21 +44,6 @@ class Entry:
     def sha256(self) -> str:
         """The checksum of the first download that went into it."""
         return str(json.loads((self.path / _RECEIPT).read_bytes())[0])
-
-
-@contextmanager
-def locked(file: Path, timeout: float = float("inf")) -> Iterator[bool]:
-    """Holds a lock between processes. Yields False if it was not had within the timeout."""
-    file.parent.mkdir(parents=True, exist_ok=True)
-    with file.open("w") as handle:
-
-        def take() -> bool:
-            with suppress(BlockingIOError):
-                fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                return True
-            return False
-
-        yield bool(until(take, timeout, pause=0.05))
 
 
 class Store:
@@ -138,11 +124,3 @@ class Store:
                 why = f"nothing arrived for {_STALL_SECONDS} s" if worker.exit is None else worker.ending().strip()
                 raise Inconclusive(f"cannot download {name}: {why}")
             return json.loads(worker.output())
-
-
-def size_of(folder: Path) -> int:
-    total = 0
-    for path in folder.rglob("*"):
-        with suppress(FileNotFoundError):  # a download in progress removes files
-            total += path.lstat().st_size
-    return total

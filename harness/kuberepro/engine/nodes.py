@@ -10,7 +10,7 @@ import threading
 import time
 from typing import Any
 
-from kuberepro.backends.readiness import wait_for
+from kuberepro.base.waiting import wait_for
 from kuberepro.engine.sandbox import CASE_LABEL, Sandbox
 from kuberepro.kube import kubeconfig, loopback
 from kuberepro.kube.api import PATCH_TYPES, Object

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from kuberepro.backends.cluster import Cluster
 from kuberepro.base.errors import Inconclusive, Skip
-from kuberepro.base.processes import scratch
+from kuberepro.base.lifelines import scratch
 from kuberepro.base.waiting import cancelled_by, check_cancelled
 from kuberepro.engine import cleanup
 from kuberepro.engine.ledger import Created, Ledger, read_journal

@@ -9,6 +9,7 @@ from typing import Any
 
 from kuberepro.base import processes
 from kuberepro.base.errors import Inconclusive
+from kuberepro.base.lifelines import scratch
 from kuberepro.reporting import allure_results
 from kuberepro.reporting.allure_tool import ASSETS
 from kuberepro.reporting.changes import state
@@ -28,7 +29,7 @@ _POLICY = (
 
 
 def render(allure: Sequence[Path], cells: Cells, history: History) -> bytes:
-    with processes.scratch() as folder:
+    with scratch() as folder:
         (folder / "results").mkdir()
         for cell in cells.values():
             allure_results.write_as(_identity(cell), cell.result, folder / "results")

@@ -11,7 +11,8 @@ from typing import IO
 
 from kuberepro.backends.cluster import Backend, ClusterSpec
 from kuberepro.base.errors import BadInput, Inconclusive
-from kuberepro.base.processes import Group, scratch
+from kuberepro.base.lifelines import scratch
+from kuberepro.base.processes import Group
 from kuberepro.downloads import packages
 from kuberepro.kube import kubeconfig
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from kuberepro.backends.readiness import wait_for
 from kuberepro.base.errors import Skip
+from kuberepro.base.waiting import wait_for
 from kuberepro.downloads.store import Store
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.engine.site import Site

@@ -8,8 +8,7 @@ from typing import Any
 
 from kuberepro.base import versions
 from kuberepro.base.errors import BadInput, Inconclusive
-from kuberepro.base.files import leaves_its_folder
-from kuberepro.base.processes import digest
+from kuberepro.base.files import digest, leaves_its_folder
 from kuberepro.downloads import packages
 from kuberepro.downloads.store import Store
 from kuberepro.engine.sandbox import Sandbox

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from kuberepro.base.errors import Inconclusive, Skip
-from kuberepro.base.processes import digest
+from kuberepro.base.files import digest
 from kuberepro.downloads import packages
 from kuberepro.downloads.store import Store
 from kuberepro.engine.sandbox import Sandbox

@@ -5,10 +5,9 @@ from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 
-from kuberepro.backends.readiness import wait_for
 from kuberepro.base import versions
 from kuberepro.base.errors import Inconclusive, Skip
-from kuberepro.base.waiting import cancelled_by
+from kuberepro.base.waiting import cancelled_by, wait_for
 from kuberepro.downloads.store import Entry, Source, Store
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.kube.api import Api, ApiError, Object
