@@ -7,6 +7,9 @@ releases: https://github.com/kubernetes-sigs/kind/releases/download
 # The node images of these versions start only on a host with cgroup v1.
 needs_cgroup_v1: "<1.19"
 
+# For an image of the user's own whose tag is past these rows. kind 0.31 writes a kubeadm format that is going away.
+later: {">=1.36,<2": 0.32.0}
+
 images:
   1.17.17: [0.12.0, "kindest/node:v1.17.17@sha256:e477ee64df5731aa4ef4deabbafc34e8d9a686b49178f726563598344a3898d5"]
   1.18.20: [0.15.0, "kindest/node:v1.18.20@sha256:61c9e1698c1cb19c3b1d8151a9135b379657aee23c59bde4a8d87923fcb43a91"]

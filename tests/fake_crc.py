@@ -1,33 +1,45 @@
 """A FAKE `crc` executable, in front of a real control plane. CRC itself needs a hypervisor, so it is never run here.
 
 Its state is ~/.crc/fake.json. Like the real one it exits 0 on failure under `-o json`, prints the kubeadmin password,
-says that a start succeeded before the cluster is stable, and adds a context to the kubeconfig in use.
+says that a start succeeded before the cluster is stable, and adds a context to the kubeconfig in use. Its `setup`
+may call sudo, and its VM is a child of `start`, as on macOS.
 """
 
 import json
 import os
+import subprocess
 import sys
 from pathlib import Path
+
+import psutil
 
 PASSWORD = "aB3dE-fG6hJ-kL9mN-pQ2rS"
 FILE = Path.home() / ".crc/fake.json"
 
 
+def is_running(pid):
+    return psutil.pid_exists(pid) and psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+
+
 def answer(state, command, arguments):
     if command == "setup":
+        if state.get("needs_sudo") and subprocess.run(["sudo", "true"]).returncode:
+            return {"error": "unable to set capabilities"}
         state["daemon"] = True
         return {}
     if not state["daemon"]:
-        return {"error": "Is 'crc daemon' running? Did you run 'crc setup'?"}
+        return {"error": "crc does not seem to be setup correctly, have you run 'crc setup'?"}
     if command == "start":
         state["preset"] = os.environ.get("CRC_PRESET", "openshift")
         if not state["vm"] and state["preset"] != "okd" and "--pull-secret-file" not in arguments:
             return {"error": "Failed to ask for pull secret: cannot ask for secret, crc not launched by a terminal"}
-        state |= {"vm": "Running", "unstable": 1}
+        state |= {"vm": "Running", "unstable": 1, "pid": subprocess.Popen(["sleep", "1h"]).pid}
         Path(os.environ.get("KUBECONFIG", Path.home() / ".kube/config")).write_text("crc-admin")
         return {"clusterConfig": {"adminCredentials": {"username": "kubeadmin", "password": PASSWORD}}}
     if not state["vm"]:
         return {"error": "Machine does not exist. Use 'crc start' to create it"}
+    if command == "status" and state["vm"] == "Running" and "pid" in state and not is_running(state["pid"]):
+        return {"crcStatus": "Error"}
     if command == "status":
         openshift = "Stopped" if state["vm"] == "Stopped" else "Starting" if state.pop("unstable", 0) else "Running"
         return {

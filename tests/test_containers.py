@@ -13,6 +13,8 @@ import kuberepro as api
 from conftest import Running, eventually, kuberepro, run, scenario, write
 from kuberepro.backends import k3s, kind
 from kuberepro.backends.cluster import ClusterSpec
+from kuberepro.downloads.store import Store
+from kuberepro.options import Options
 from kuberepro.subjects import releases
 from test_backends import containers, image_for
 from test_steps import crd
@@ -29,6 +31,18 @@ def test_needs_go_into_the_kind_config_and_the_k3s_arguments():
     )
     assert json.loads(config["kubeadmConfigPatches"][0])["scheduler"] == {"extraArgs": {"v": "2"}}
     assert {"--kubelet-arg=feature-gates=Gate=true", "--kube-scheduler-arg=v=2"} <= set(k3s.arguments_for(SPEC))
+
+
+@pytest.mark.parametrize(("tag", "release"), [("v1.35.2", "0.31.0"), ("latest", "0.31.0"), ("v1.37.0", "0.32.0")])
+def test_an_image_of_ones_own_gets_a_kind_that_can_start_it(tag, release):
+    assert kind.Kind(Options(image=f"mine:{tag}"), Store())._choose(ClusterSpec(None))[0] == release
+
+
+def test_podman_under_the_name_docker_is_podman(monkeypatch):
+    for name in ("docker", "podman"):  # FAKE engines
+        monkeypatch.setenv("PATH", str(write(f"bin/{name}", "#!/bin/sh\necho podman version 5.0.0").parent))
+    monkeypatch.delenv("KIND_EXPERIMENTAL_PROVIDER", raising=False)
+    assert kind.engine.__wrapped__() == "podman"
 
 
 def on(backend):
@@ -173,7 +187,12 @@ def test_verify_a_vendors_image_against_a_real_release(vendor):
 @pytest.mark.engine
 def test_an_installed_controller_is_replaced_only_when_asked_and_put_back(vendor, mirror, monkeypatch):
     with api.cluster(backend="kind", image=image_for("kind")) as cluster, cluster.namespace() as holder:
-        name, identities = cluster._site.cluster.load_image(str(Path("candidate.tar").absolute()))
+        load = cluster._site.cluster.load_image
+        name, identities = load(str(Path("candidate.tar").absolute()))
+        ask = [kind.engine(), "image", "inspect", "--format", "{{index .RepoDigests 0}} {{.RepoTags}}", name]
+        described = subprocess.check_output(ask, text=True)
+        assert f"sha256:{vendor.removeprefix('sha256:')}" in load(described.split()[0])[1]
+        assert subprocess.check_output(ask, text=True) == described
         holder.create(mirror.folder / "1.0.0/release.yaml")
         holder.run("kubectl -n sayer rollout status deployment/sayer")
         theirs = ["--kubeconfig", holder.kubeconfig, "--json", "--namespace", holder.name]

@@ -65,6 +65,14 @@ def test_a_failure_that_exits_0_is_seen(warm):
     assert kuberepro("run", *CRC, "--preset", "okd", env=env).status == 0
 
 
+def test_setup_does_not_wait_for_a_password(warm):
+    env = install_fake(warm["kubeconfig"], vm=None, daemon=False, needs_sudo=True)
+    write("home/bin/sudo", '#!/bin/sh\n[ "$1" = -n ] || sleep 1h\nexit 1')  # a FAKE that prompts unless told not to
+    scenario(QUICK)
+    done = kuberepro("run", *CRC, env=env, timeout=60)
+    assert (done.status, "run `crc setup` yourself" in done.cases[0]["reason"]) == (3, True)
+
+
 def test_a_vm_of_our_own_is_deleted_after_kill_9(warm):
     scenario(f"steps: [{{run: sleep 7775}}]\n{QUICK}")
     running = Running("run", *CRC, "--preset", "okd", env=install_fake(warm["kubeconfig"], vm=None))

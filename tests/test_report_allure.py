@@ -59,6 +59,15 @@ def test_a_result_has_real_times_transcripts_links_and_its_evidence():
     assert {"name": "kubernetes", "value": "1.29"} in result["parameters"]
 
 
+def test_a_report_made_in_ci_does_not_name_the_job():
+    stored("reports", record())
+    job = {"GITHUB_ACTIONS": "true", "GITHUB_REPOSITORY": "acme/unannounced", "GITHUB_RUN_ID": "1"}
+    assert kuberepro("report", env=job | {"GITHUB_SERVER_URL": "https://example.org"}).status == 0
+    page = Path("reports/allure.html").read_text()
+    embedded = b"".join(map(base64.b64decode, re.findall(r'\.json", ?"([\w+/=]+)"', page)))
+    assert (b"bug on 1.29.4" in embedded, b"unannounced" in page.encode() + embedded) == (True, False)
+
+
 def test_a_description_stays_text():
     result, _ = allure_results.convert(record(title="<b>", description="<img src=x> & ![a](b)"), "id")
     assert result["descriptionHtml"] == "<p><strong>&lt;b&gt;</strong></p><p>&lt;img src=x&gt; &amp; ![a](b)</p>"

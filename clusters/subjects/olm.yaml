@@ -13,6 +13,14 @@ release:
   manifests:
     - (( "https://github.com/operator-framework/operator-lifecycle-manager/releases/download/v" + build.version + "/crds.yaml" ))
     - (( "https://github.com/operator-framework/operator-lifecycle-manager/releases/download/v" + build.version + "/olm.yaml" ))
+  # OLM publishes no checksums. These are of the copies in operator-sdk v1.28.0.
+  sha256:
+    0.22.0:
+      - d5728bf598580134409aa08ba60524ecefc4838c714b195e06eeaa3b2760af02
+      - 5ae38b0d32d8fff98ccd1af09ea17b08b18b3db1accc8349914b0ea7a0d59542
+    0.23.1:
+      - d5336ff6da24b317aba9fa201196764557c09697c3e24c127c7ce9ece12d9368
+      - 357ef4acd2271f55ebf49c1e80dc4c83d07dd244fff4f95726b04476c925f796
 deployments:
   - olm/olm-operator
   - olm/catalog-operator

@@ -1,8 +1,11 @@
-"""The `crc` backend: OpenShift in CRC's one VM. We undo only what we did: a VM that we found running stays running."""
+"""The `crc` backend: OpenShift in CRC's one VM, which is left in the state that we found it in."""
 
 import json
+import os
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +15,7 @@ from kuberepro.backends.cluster import Cluster, ClusterSpec, check_version
 from kuberepro.backends.given import Given
 from kuberepro.base import processes
 from kuberepro.base.errors import Inconclusive
-from kuberepro.base.lifelines import if_we_die
+from kuberepro.base.lifelines import if_we_die, scratch
 from kuberepro.base.redaction import Redactor
 from kuberepro.base.waiting import cancelled_by, wait_for
 from kuberepro.downloads import packages
@@ -52,7 +55,8 @@ class Crc(Given):
     def _bring_up(self) -> Cluster:
         status = self._ask("status")
         if not status["success"]:  # no daemon yet, or no VM
-            self._must("setup")
+            if not (setup := self._ask("setup"))["success"]:
+                raise Inconclusive(f"crc setup: {setup.get('error')}. If it needs sudo, run `crc setup` yourself")
             status = self._ask("status")
         absent = "Machine does not exist" in status.get("error", "")
         if not absent and not status["success"]:
@@ -93,13 +97,24 @@ class Crc(Given):
             raise Inconclusive(f"crc {arguments[0]}: {answer.get('error')}")
         return answer
 
+    @cached_property
+    def _processes(self) -> tuple[processes.Group, str]:
+        """The group that crc runs in, and its PATH. The group lasts, as on macOS the VM is a child of `crc start`."""
+        folder = self.stack.enter_context(scratch())
+        if sudo := processes.on_path("sudo"):  # from the background, its prompt would stop it for good
+            (folder / "sudo").write_text(f'#!/bin/sh\nexec {shlex.quote(str(sudo))} -n "$@"\n')
+            (folder / "sudo").chmod(0o700)
+        return self.stack.enter_context(processes.Group(folder)), f"{folder}{os.pathsep}{os.environ['PATH']}"
+
     def _ask(self, *arguments: str) -> dict[str, Any]:
         """With `-o json` a failure exits 0. Only status fields leave here: `start` prints the admin password."""
         # Settings go by the environment, which leaves the user's crc configuration and kubeconfig alone.
-        env = {"CRC_CONSENT_TELEMETRY": "no", "CRC_DISABLE_UPDATE_CHECK": "true", "KUBECONFIG": "kubeconfig"}
+        group, path = self._processes
+        env = os.environ | {"CRC_CONSENT_TELEMETRY": "no", "CRC_DISABLE_UPDATE_CHECK": "true"}
+        env |= {"KUBECONFIG": "kubeconfig", "PATH": path}
         env |= {"CRC_PRESET": self.options.preset} if self.options.preset else {}
         try:
-            answer = json.loads(processes.run(f"crc {arguments[0]}", ["crc", *arguments, "-o", "json"], _HOUR, env=env))
+            answer = json.loads(group.run(f"crc {arguments[0]}", ["crc", *arguments, "-o", "json"], _HOUR, env))
         except ValueError as error:
             raise Inconclusive(f"crc {arguments[0]} did not answer in JSON") from error
         kept = ("error", "crcStatus", "openshiftStatus", "openshiftVersion", "preset")

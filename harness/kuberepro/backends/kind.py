@@ -2,13 +2,13 @@
 
 import json
 import os
-import tarfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from kuberepro.backends import images
 from kuberepro.backends.cluster import Cluster, ClusterSpec
 from kuberepro.backends.containers import START_SECONDS, InContainers, wait_for_nodes
 from kuberepro.base import processes, versions
@@ -29,10 +29,10 @@ _SECTIONS = {
 def engine() -> str | None:
     """The container engine that kind will pick."""
     chosen = os.environ.get("KIND_EXPERIMENTAL_PROVIDER")
-    return next(
-        (name for name in ([chosen] if chosen else ["docker", "podman"]) if processes.try_to_run([name, "info"], 30)),
-        None,
-    )
+    names = [chosen] if chosen else ["docker", "podman"]
+    if not chosen and not (processes.try_to_run(["docker", "-v"], 30) or "").startswith("Docker version"):
+        names.remove("docker")  # podman can be installed under that name
+    return next((name for name in names if processes.try_to_run([name, "info"], 30)), None)
 
 
 def config_for(spec: ClusterSpec) -> dict[str, Any]:
@@ -61,22 +61,21 @@ class Kind(InContainers):
         self._kind(self._choose(spec)[0])
 
     def _choose(self, spec: ClusterSpec) -> tuple[str, str]:
-        """The kind release and the image. An image of the user's own gets the newest kind."""
-        images = packages.pins("kind")["images"]
+        """The kind release and the image. An image of the user's own gets the newest kind that its tag allows."""
+        pins = packages.pins("kind")
+        rows = pins["images"]
         if own := spec.build or self.options.image:
-            return max((release for release, _ in images.values()), key=versions.parse), own
-        release, image = images[spec.version]
+            later = [release for span, release in pins["later"].items() if versions.within(self.version_of(own), span)]
+            return max((*later, *(release for release, _ in rows.values())), key=versions.parse), own
+        release, image = rows[spec.version]
         return release, image
 
     def _kind(self, release: str) -> Path:
         if release in packages.pinned("kubernetes-kind"):
             return packages.conda(self.store, "kubernetes-kind", release).path / "bin" / "kind"
         url = f"{packages.pins('kind')['releases']}/v{release}/kind-{packages.SYSTEM}-{packages.ARCHITECTURE}"
-        return (
-            self.store.get(f"kind-{release}", [Source(url=url, file="bin/kind", checksum_url=f"{url}.sha256sum")]).path
-            / "bin"
-            / "kind"
-        )
+        source = Source(url=url, file="bin/kind", checksum_url=f"{url}.sha256sum")
+        return self.store.get(f"kind-{release}", [source]).path / "bin" / "kind"
 
     @contextmanager
     def start(self, spec: ClusterSpec) -> Iterator[Cluster]:
@@ -92,28 +91,13 @@ class Kind(InContainers):
 
     def _load(self, job: dict[str, Any], image: str) -> tuple[str, set[str]]:
         with scratch() as folder:
-            archive = Path(image) if image.startswith("/") else folder / "image.tar"
-            if not image.startswith("/"):
-                if not processes.try_to_run([job["engine"], "image", "inspect", image], 30):
-                    processes.run(f"pulling {image}", [job["engine"], "pull", image], START_SECONDS)
-                processes.run(f"saving {image}", [job["engine"], "save", "--output", archive, image], START_SECONDS)
-            name, identity = _contents(archive)
+            archive = Path(image) if image.startswith("/") else images.save(job["engine"], image, folder / "image.tar")
+            name = images.name_in(archive)
             processes.run("kind load", self.driver(job | {"do": "load", "archive": str(archive)}), START_SECONDS)
-        # A pod's status names an image by its ID, or by the digest of the manifest that containerd imported it under.
-        listing = [job["engine"], "exec", f"{job['name']}-control-plane", "ctr", "--namespace=k8s.io", "images", "list"]
-        rows = [line.split() for line in processes.run("ctr", listing, 60).splitlines()]
-        return name, {identity, *(row[2] for row in rows if row and row[0] == identity)}
-
-
-def _contents(archive: Path) -> tuple[str, str]:
-    """The name and the ID of the one image in an archive from `docker save` or `podman save`."""
-    try:
-        with tarfile.open(archive) as tar:
-            stream = tar.extractfile("manifest.json")
-            (entry,) = json.load(stream) if stream else []
-        return entry["RepoTags"][0], "sha256:" + Path(entry["Config"]).stem.removeprefix("sha256:")
-    except (tarfile.TarError, KeyError, ValueError, TypeError, IndexError) as error:
-        raise Inconclusive(f"{archive.name} must hold one tagged image, as `docker save NAME:TAG` writes it") from error
+        # A pod's status names an image by its ID, or by any of the digests that containerd imported it under.
+        inspect = [job["engine"], "exec", f"{job['name']}-control-plane", "crictl", "inspecti", name]
+        status = json.loads(processes.run("crictl", inspect, 60))["status"]
+        return name, {status["id"], *(each.partition("@")[2] for each in status["repoDigests"])}
 
 
 def _log(api: Api, pod: str) -> str:
@@ -126,8 +110,6 @@ def _log(api: Api, pod: str) -> str:
 
 
 def _restarts(api: Api) -> int:
-    pods = api.call("GET", "/api/v1/namespaces/kube-system/pods", query={"labelSelector": "tier=control-plane"})[
-        "items"
-    ]
+    pods = api.call("GET", "/api/v1/namespaces/kube-system/pods?labelSelector=tier%3Dcontrol-plane")["items"]
     statuses = [status for pod in pods for status in pod["status"].get("containerStatuses", [])]
     return sum(status["restartCount"] + ("terminated" in status["state"]) for status in statuses)

@@ -1,6 +1,7 @@
 """The Allure report: one file that asks nothing of the network."""
 
 import json
+import os
 import re
 import shutil
 from collections.abc import Sequence
@@ -38,9 +39,10 @@ def render(allure: Sequence[Path], cells: Cells, history: History) -> bytes:
         (folder / "settings.json").write_text(json.dumps(settings))
         (folder / "history.jsonl").write_text("".join(f"{json.dumps(point)}\n" for point in _points(cells, history)))
         shutil.copy(ASSETS / "allurerc.mjs", folder)
-        # A bare environment: Allure would copy details of a CI job into the page, and publish it if it found a token.
+        # A bare environment, or Allure would copy the details of a CI job into the page.
         argv: processes.Argv = [*allure, "generate", folder / "results", "--cwd", folder]
-        processes.run("Allure", argv, 600, env={"HOME": str(folder), "NO_COLOR": "1"})
+        with processes.Group(folder) as group:
+            group.run("Allure", argv, 600, {"HOME": str(folder), "NO_COLOR": "1", "PATH": os.defpath})
         page = (folder / "report/index.html").read_bytes()
     page, removed = _ANALYTICS.subn(b"", page, count=1)
     if not removed:

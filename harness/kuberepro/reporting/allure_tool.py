@@ -28,7 +28,7 @@ def command(store: Store, notify: Callable[[str], None]) -> list[Path]:
         flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier", "--no-bin-links"]
         argv: processes.Argv = [npm, "ci", "--prefix", target, "--cache", target.parent / "npm", *flags]
         path = f"{node.parent}{os.pathsep}{os.environ.get('PATH', '')}"
-        processes.run("npm", argv, 900, env=os.environ | {"PATH": path})
+        processes.run("npm", argv, 900, env={"PATH": path})
 
     lock = hashlib.sha256((ASSETS / "package-lock.json").read_bytes()).hexdigest()
     return [node, store.make(f"allure-{lock[:8]}", install) / "node_modules/allure/cli.js"]
