@@ -12,11 +12,11 @@ import pytest
 
 from conftest import Running, kuberepro, run, scenario, write
 from kuberepro.backends import choice
-from kuberepro.backends.control_plane import PROGRAMS
 from kuberepro.base.errors import Inconclusive
 from kuberepro.downloads import packages
 from kuberepro.downloads.store import Source, Store
 from kuberepro.kube.certificates import Authority
+from kuberepro.kube.components import PROGRAMS
 from kuberepro.options import Options
 
 QUICK = "outcomes: {buggy: ns == '', fixed: ns != ''}"
@@ -177,7 +177,7 @@ def test_where_local_cannot_run_the_default_is_kind_and_the_run_says_so(monkeypa
     monkeypatch.setattr(packages, "SYSTEM", "darwin")
     monkeypatch.setattr("kuberepro.backends.kind.Kind.lacks", lambda _: [])
     said = []
-    assert choice.choose(Options(), Store(), said.append).name == "kind"
+    assert choice.choose(Options(), said.append, print).name == "kind"
     assert "backend is kind" in said[0]
 
 

@@ -11,6 +11,7 @@ import pytest
 
 from conftest import K8S, kuberepro, scenario, write
 from kuberepro.base.errors import Inconclusive
+from kuberepro.base.locations import ASSETS
 from kuberepro.downloads import packages
 from kuberepro.downloads.store import Store
 from kuberepro.reporting import allure_results, allure_tool
@@ -137,7 +138,7 @@ def test_alluredir_gets_the_records_of_our_items_and_leaves_other_tests_alone(wa
 
 
 def test_the_lock_file_has_a_hash_for_every_package_and_no_address():
-    lock = (allure_tool.ASSETS / "package-lock.json").read_text()
+    lock = (ASSETS / "package-lock.json").read_text()
     assert "://" not in lock
     assert all(each["integrity"].startswith("sha512-") for name, each in json.loads(lock)["packages"].items() if name)
 

@@ -1,6 +1,7 @@
 """Each scenario here reaches `fixed` only if its steps did what the format says."""
 
 import json
+import math
 import os
 import textwrap
 from pathlib import Path
@@ -249,5 +250,10 @@ def test_an_expired_watch_is_opened_again():
         source.refresh()
         source.watch()
         namespace.apply({"apiVersion": "example.com/v1", "kind": "Late", "metadata": {"name": "a"}})
-        assert eventually(lambda: list(source.history()))[0].items[0]["metadata"]["name"] == "a"
+        assert (
+            eventually(lambda: [item for each in source.states_until(math.inf) for item in each.items])[0]["metadata"][
+                "name"
+            ]
+            == "a"
+        )
         source.close()

@@ -19,8 +19,9 @@ from kuberepro.reporting.terminal import Display
 from kuberepro.results.record import Result
 from kuberepro.scenario import catalog, manifests
 from kuberepro.scenario.loading import Loader, Scenario
-from kuberepro.scenario.model import ScenarioFile, Step
+from kuberepro.scenario.model import ScenarioFile
 from kuberepro.scenario.problems import Problems
+from kuberepro.scenario.step import Step
 from kuberepro.scenario.subject import Subject, subject_files
 from kuberepro.session import Session
 from kuberepro.subjects import provision
@@ -40,16 +41,13 @@ def run(*scenarios: str | Path, **options: Any) -> list[Result]:
 @contextmanager
 def cluster(k8s: str | None = None, **options: Any) -> Iterator["Cluster"]:
     """A cluster for the length of the block: a warm one if there is one, else a new one."""
-    settings, display = Options(k8s=k8s, **options), Display()
-    backend = choose(settings, Store(offline=settings.offline, progress=display.download), display.notify)
-    try:
+    display = Display()
+    with choose(Options(k8s=k8s, **options), display.notify, display.download) as backend:
         version, *others = resolve_versions(backend, k8s)
         if others:
             raise BadInput(f"a cluster has one version, and '{k8s}' names several")
         with start(backend, version) as running:
             yield running
-    finally:
-        backend.close()
 
 
 @contextmanager

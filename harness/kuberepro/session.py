@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Self
 
 from kuberepro.backends.choice import choose
-from kuberepro.downloads.store import Store
 from kuberepro.options import Options
 from kuberepro.reporting import allure_results
 from kuberepro.reporting.terminal import Display
@@ -29,7 +28,7 @@ class Session:
 
     def __init__(self, options: Options, display: Display, *, linger: bool = False) -> None:
         self.display = display
-        self.backend = choose(options, Store(offline=options.offline, progress=display.download), display.notify)
+        self.backend = choose(options, display.notify, display.download)
         self.folder = RunFolder(options.reports)
         self.runner = Runner(self.backend, self.folder, notify=display.notify, on_result=self._finished, linger=linger)
 

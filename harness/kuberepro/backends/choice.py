@@ -6,7 +6,7 @@ from collections.abc import Callable
 from kuberepro.backends.cluster import Backend
 from kuberepro.base import versions
 from kuberepro.base.errors import BadInput
-from kuberepro.downloads.store import Store
+from kuberepro.downloads.store import Progress, Store
 from kuberepro.options import BACKENDS, Options
 
 _ONLY_FOR = {
@@ -27,7 +27,8 @@ def create(name: str, options: Options, store: Store) -> Backend:
     return backend
 
 
-def choose(options: Options, store: Store, notify: Callable[[str], None]) -> Backend:
+def choose(options: Options, notify: Callable[[str], None], progress: Progress) -> Backend:
+    store = Store(offline=options.offline, progress=progress)
     name = options.backend or ("existing" if options.kubeconfig or options.context else "local")
     backend = create(name, options, store)
     if not options.backend and name == "local" and not options.upstream and (backend.lacks() or not backend.pinned()):

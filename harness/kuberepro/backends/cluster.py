@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from kuberepro.base import versions
 from kuberepro.base.errors import BadInput, Inconclusive
@@ -70,6 +70,12 @@ class Backend(ABC):
         self.options = options
         self.store = store
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:  # noqa: B027
+        """Ends what it kept between clusters."""
+
     @property
     def kubelet(self) -> bool:
         """Whether its clusters run pods."""
@@ -114,9 +120,6 @@ class Backend(ABC):
 
     def prefetch(self, spec: ClusterSpec) -> None:  # noqa: B027
         """Downloads what `start` will need."""
-
-    def close(self) -> None:  # noqa: B027
-        """Ends what it kept between clusters."""
 
 
 def check_version(cluster: Cluster, wanted: str | None) -> None:

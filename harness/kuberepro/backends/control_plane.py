@@ -17,8 +17,7 @@ from kuberepro.base.waiting import until, wait_for
 from kuberepro.kube import kubeconfig
 from kuberepro.kube.api import Api
 from kuberepro.kube.certificates import Authority
-
-PROGRAMS = ("kube-apiserver", "kube-controller-manager", "kube-scheduler")
+from kuberepro.kube.components import PROGRAMS
 
 _ETCD_CLIENTS, _ETCD_PEERS = "unix://etcd.sock:0", "unix://peer.sock:0"  # relative, as socket paths must be short
 _LISTENER_FLAGS = {

@@ -127,5 +127,5 @@ def _openshift_version(file: Path) -> str | None:
     """The cluster's own word, since a preset may lag behind crc's. MicroShift has no ClusterVersion."""
     job = json.dumps({"oc": str(Path.home() / ".crc/bin/oc/oc")})
     return processes.try_to_run(
-        processes.python_module("kuberepro.base.oc"), 60, env={"KUBECONFIG": str(file)}, stdin=job
+        processes.python_module("kuberepro.kube.oc_driver"), 60, env={"KUBECONFIG": str(file)}, stdin=job
     )

@@ -28,7 +28,7 @@ class Given(Backend):
             return "needs a cluster to itself, and may harm it"
         return "a build of kubernetes needs a cluster that we start" if spec.build else None
 
-    def close(self) -> None:
+    def __exit__(self, *_: object) -> None:
         self.stack.close()
 
     def connect(self, file: Path | None, context: str | None) -> Cluster:
@@ -43,13 +43,7 @@ class Given(Backend):
         if namespace and api.read(f"/api/v1/namespaces/{namespace}").code == 404:
             raise BadInput(f"there is no namespace '{namespace}' on this cluster")
         nodes = readiness.ready_nodes(api)
-        release = api.read("/apis/config.openshift.io/v1/clusterversions/version").object
-        return Cluster(
-            api,
-            readiness.server_version(api),
-            access=None,
-            kubelet=nodes is None or bool(nodes),
-            openshift=release.get("status", {}).get("desired", {}).get("version")
-            if release.get("kind") != "Status"
-            else None,
-        )
+        release = api.read("/apis/config.openshift.io/v1/clusterversions/version")
+        openshift = release.object.get("status", {}).get("desired", {}).get("version") if release.ok else None
+        kubelet = nodes is None or bool(nodes)
+        return Cluster(api, readiness.server_version(api), access=None, kubelet=kubelet, openshift=openshift)

@@ -7,13 +7,12 @@ from kuberepro.backends.cluster import Cluster, ClusterSpec
 from kuberepro.backends.containers import InContainers, wait_for_nodes
 from kuberepro.base import processes
 from kuberepro.downloads import packages
-
-_COMPONENTS = ("kube-apiserver", "kube-controller-manager", "kube-scheduler")
+from kuberepro.kube.components import PROGRAMS
 
 
 def arguments_for(spec: ClusterSpec) -> list[str]:
     gates = ClusterSpec(None, feature_gates=spec.feature_gates)
-    flags = [(name, (spec if name in _COMPONENTS else gates).flags_of(name)) for name in (*_COMPONENTS, "kubelet")]
+    flags = [(name, (spec if name in PROGRAMS else gates).flags_of(name)) for name in (*PROGRAMS, "kubelet")]
     extra = [f"--{name}-arg={flag}={value}" for name, each in flags for flag, value in each.items()]
     return ["server", "--disable=traefik", "--tls-san=127.0.0.1", *extra]
 

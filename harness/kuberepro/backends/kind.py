@@ -17,6 +17,7 @@ from kuberepro.base.lifelines import scratch
 from kuberepro.downloads import packages
 from kuberepro.downloads.store import Source
 from kuberepro.kube.api import Api
+from kuberepro.kube.components import COMPONENTS
 
 _SECTIONS = {
     "kube-apiserver": "apiServer",
@@ -84,7 +85,7 @@ class Kind(InContainers):
         with self.running(spec, job) as (cluster, job):
             wait_for_nodes(cluster, 1 + spec.nodes)
             node = f"{job['name']}-control-plane"
-            cluster.logs = {name: partial(_log, cluster.api, f"{name}-{node}") for name in ("etcd", *_SECTIONS)}
+            cluster.logs = {name: partial(_log, cluster.api, f"{name}-{node}") for name in COMPONENTS}
             cluster.restarts = partial(_restarts, cluster.api)
             cluster.load_image = partial(self._load, job)
             yield cluster

@@ -10,11 +10,12 @@ from pathlib import Path
 
 from kuberepro.backends import warm
 from kuberepro.backends.cluster import Backend, Cluster, ClusterSpec, check_version
-from kuberepro.backends.control_plane import PROGRAMS, ControlPlane
+from kuberepro.backends.control_plane import ControlPlane
 from kuberepro.base import processes, versions
 from kuberepro.base.errors import BadInput, Skip
 from kuberepro.base.files import digest
 from kuberepro.downloads import packages
+from kuberepro.kube.components import PROGRAMS
 
 
 class Local(Backend):

@@ -9,6 +9,7 @@ _DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parents[
 
 CATALOG = _DATA / "scenarios"
 CLUSTERS = _DATA / "clusters"
+ASSETS = _PACKAGE / "reporting" / "assets"
 SCENARIO_FILES = ("scenario.yaml", "scenario.yml", "scenario.json")
 
 

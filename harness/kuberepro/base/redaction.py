@@ -12,8 +12,8 @@ from kuberepro.base import documents
 from kuberepro.base.errors import BadFiles
 
 REDACTED = "REDACTED"
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"  # may hold a copy of a Secret
 
-_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _PUBLIC_TOKEN_KEYS = {"namespace", "ca.crt", "service-ca.crt"}
 _SHAPES = re.compile(
     r"""-----BEGIN\ [A-Z\ ]*PRIVATE\ KEY-----[\s\S]*?(?:-----END\ [A-Z\ ]*PRIVATE\ KEY-----|\Z)
@@ -41,13 +41,8 @@ class Redactor:
         encoded = base64.b64encode(value.encode(errors="replace")).decode()
         bare = value.strip()
         escaped = [json.dumps(bare, ensure_ascii=choice)[1:-1] for choice in (True, False)]
-        forms = {
-            bare,
-            *escaped,
-            bare.replace("'", "'\"'\"'"),
-            encoded,
-            encoded.rstrip("="),
-        }  # as JSON and shlex write it
+        quoted = bare.replace("'", "'\"'\"'")  # as shlex writes it
+        forms = {bare, *escaped, quoted, encoded, encoded.rstrip("=")}
         # A tool that prints a value of several lines may indent them.
         lines = {line.strip() for line in value.splitlines() if len(line.strip()) >= 8}
         self._values |= (forms | lines) - {""}
@@ -109,5 +104,5 @@ def without_secret_data(tree: Any) -> Any:
             if isinstance(copy.get(field), dict):
                 copy[field] = dict.fromkeys(copy[field], REDACTED)
         with suppress(KeyError, TypeError):
-            del copy["metadata"]["annotations"][_LAST_APPLIED]
+            del copy["metadata"]["annotations"][LAST_APPLIED]
     return copy

@@ -4,13 +4,12 @@ import argparse
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from kuberepro.base.errors import BadInput
 from kuberepro.cli import arguments
-from kuberepro.cli.main import INTERRUPTED, stop_signals
+from kuberepro.cli.signals import INTERRUPTED, cancelled_by_signals
 from kuberepro.reporting import junit, terminal, text
 from kuberepro.results.record import Result, exit_status
 from kuberepro.running import preview
@@ -27,28 +26,6 @@ def configure(parser: argparse.ArgumentParser, count: str = "*", without: tuple[
     arguments.add_json(parser)
     parser.add_argument("--junitxml", type=Path, metavar="FILE", help="also write the results as JUnit XML")
     parser.add_argument("--plan", action="store_true", help="print the cases and what each would create, and stop")
-
-
-@contextmanager
-def cancelled_by_signals(session: Session) -> Iterator[list[int]]:
-    """A signal cancels the cases and lets the clean-up finish. The third one does not wait. Yields those that came."""
-    received: list[int] = []
-
-    def cancel(number: int, _: object) -> None:
-        received.append(number)
-        session.runner.cancel()
-        if len(received) == 3:
-            os._exit(INTERRUPTED)
-        if len(received) == 2:
-            os.write(2, b"Tidying up. Once more stops at once, and may leave objects on a cluster of yours.\n")
-
-    before = {number: signal.signal(number, cancel) for number in stop_signals()}
-    try:
-        with session:
-            yield received
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
 
 
 def execute(
@@ -69,7 +46,7 @@ def execute(
                 folder.mkdir(parents=True, exist_ok=True)
             except OSError as error:
                 raise BadInput(f"cannot write in {folder}: {error.strerror}") from error
-        with cancelled_by_signals(session) as signals:
+        with cancelled_by_signals(session.runner.cancel) as signals, session:  # signals must not cut the clean-up short
             results = session.run(cases)
             if session.runner.keeps_a_cluster and not signals:
                 _hold(session, results)

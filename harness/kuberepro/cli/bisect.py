@@ -7,11 +7,12 @@ from functools import partial
 
 from kuberepro.base import versions
 from kuberepro.base.errors import BadInput, Cancelled, Inconclusive
-from kuberepro.cli import arguments, batch
+from kuberepro.cli import arguments
+from kuberepro.cli.signals import cancelled_by_signals
 from kuberepro.reporting import terminal, text
 from kuberepro.results.record import Result
 from kuberepro.running import bisection
-from kuberepro.running.command import run_against
+from kuberepro.running.own_command import run_against
 from kuberepro.scenario import catalog
 from kuberepro.session import Session
 
@@ -45,7 +46,7 @@ def main(args: argparse.Namespace) -> int:
             if others:
                 raise BadInput(f"bisect takes one scenario, and '{args.scenario}' names {len(others) + 1}")
             candidates = _between(session.planner.subject_versions(scenario), args)
-            with session.display, batch.cancelled_by_signals(session) as signals:
+            with session.display, cancelled_by_signals(session.runner.cancel) as signals, session:
 
                 def measure(wanted: list[str]) -> bisection.Outcomes:
                     finished = session.run([session.planner.at_version(scenario, each) for each in wanted])

@@ -58,7 +58,7 @@ def _prefetch(args: argparse.Namespace) -> None:
         backend = (
             choice.create(options.backend, options, store)
             if options.backend
-            else choice.choose(options, store, display.notify)
+            else choice.choose(options, display.notify, display.download)
         )
         cases = [case for case in Planner(backend).run(scenarios) if not case.skip]
         jobs = [partial(backend.prefetch, spec) for spec in {case.spec for case in cases}]

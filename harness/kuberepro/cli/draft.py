@@ -76,15 +76,11 @@ def _content(name: str) -> bytes:
 
 def _two_versions(args: argparse.Namespace) -> list[str]:
     from kuberepro.backends.choice import choose, resolve_versions  # a plain draft does without the backends
-    from kuberepro.downloads.store import Store
 
     if args.backend in ("existing", "crc"):
         raise BadInput(f"draft --k8s starts a cluster of each version, which the {args.backend} backend cannot")
-    backend = choose(arguments.options_of(args), Store(offline=args.offline), lambda _: None)
-    try:
+    with choose(arguments.options_of(args), lambda _: None, lambda *_: None) as backend:
         wanted = list(filter(None, resolve_versions(backend, args.k8s)))
-    finally:
-        backend.close()
     if len(wanted) != 2:
         raise BadInput("--k8s takes two different versions, the buggy one first, such as 1.33,1.34")
     return wanted

@@ -4,9 +4,8 @@ import argparse
 
 from kuberepro.backends.choice import choose, resolve_versions
 from kuberepro.cli import arguments
-from kuberepro.downloads.store import Store
 from kuberepro.reporting.terminal import Display
-from kuberepro.running.command import run_against
+from kuberepro.running.own_command import run_against
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,9 +18,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     """With several versions it runs on each in turn, and gives the first status that is not 0."""
     display = Display()
-    backend = choose(arguments.options_of(args), Store(offline=args.offline, progress=display.download), display.notify)
-    try:
+    with choose(arguments.options_of(args), display.notify, display.download) as backend:
         statuses = [run_against(backend, version, args.argv) for version in resolve_versions(backend, args.k8s)]
-    finally:
-        backend.close()
     return next(filter(None, statuses), 0)

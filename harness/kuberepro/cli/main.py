@@ -11,8 +11,7 @@ import sys
 from collections.abc import Sequence
 
 from kuberepro.base.errors import BadInput, Cancelled, Inconclusive, Skip
-
-INTERRUPTED = 130
+from kuberepro.cli.signals import INTERRUPTED, stop_signals
 
 COMMANDS = {
     "run": "run scenarios, and compare what they show with what is expected",
@@ -31,11 +30,6 @@ COMMANDS = {
     "doctor": "say which backends this machine can run",
     "cache": "list, prefetch or remove downloads",
 }
-
-
-def stop_signals() -> list[signal.Signals]:
-    """Under nohup, a hang-up is not one."""
-    return [signal.SIGINT, signal.SIGTERM, *[signal.SIGHUP] * (signal.getsignal(signal.SIGHUP) != signal.SIG_IGN)]
 
 
 def parser_for(command: str | None) -> argparse.ArgumentParser:

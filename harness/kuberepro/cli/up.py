@@ -9,7 +9,6 @@ from kuberepro.backends.choice import choose, resolve_versions
 from kuberepro.backends.cluster import ClusterSpec
 from kuberepro.cli import arguments
 from kuberepro.downloads import packages
-from kuberepro.downloads.store import Store
 from kuberepro.reporting.terminal import Display
 
 
@@ -21,11 +20,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     clusters = []
     with Display() as display:
-        store = Store(offline=args.offline, progress=display.download)
-        backend = choose(replace(arguments.options_of(args), backend="local"), store, display.notify)
+        backend = choose(replace(arguments.options_of(args), backend="local"), display.notify, display.download)
         for version in filter(None, resolve_versions(backend, args.k8s)):
             backend.prefetch(ClusterSpec(version))
-            kubectl = packages.kubectl(store, packages.kubectl_version(version)).path / "bin" / "kubectl"
+            kubectl = packages.kubectl(backend.store, packages.kubectl_version(version)).path / "bin" / "kubectl"
             state = warm.up(version)
             clusters.append(
                 {"kubernetes": state["version"], "kubeconfig": f"{state['folder']}/kubeconfig", "kubectl": str(kubectl)}

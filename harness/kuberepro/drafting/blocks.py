@@ -3,7 +3,7 @@
 import re
 
 from kuberepro.drafting import repairs, syntax
-from kuberepro.drafting.block import Block, Start
+from kuberepro.drafting.block_reader import Block, Start
 from kuberepro.drafting.findings import Piece, Reason
 from kuberepro.drafting.syntax import MAP_KEYS, SPACES
 

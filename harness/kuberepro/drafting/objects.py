@@ -8,10 +8,9 @@ from typing import Any
 
 from kuberepro.base import documents
 from kuberepro.base.errors import BadFiles
+from kuberepro.base.redaction import LAST_APPLIED
 from kuberepro.drafting.findings import Found, Note, Piece, Reason
 from kuberepro.scenario import manifests
-
-LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 _SERVER_MARKS = ("uid", "resourceVersion", "creationTimestamp", "managedFields", "selfLink")
 _SERVER_FIELDS = (*_SERVER_MARKS, "generation", "deletionTimestamp", "deletionGracePeriodSeconds", "ownerReferences")

@@ -35,7 +35,7 @@ def read(content: bytes, name: str) -> Report:
     if invisible := _INVISIBLE.search(text):
         repairs.add(Note(text.count("\n", 0, invisible.start()) + 1, "removed colour codes and zero-width characters"))
     prose = "\n".join(rest)
-    notes = [*repairs, *(left_out := {*chosen.left_out, *leftovers.notes(rest)})]
+    notes = [*repairs, *{*chosen.left_out, *leftovers.notes(rest)}]
     links = stated.links(prose)
 
     manifests, (title, *words) = Censor("\n".join(lines), chosen.trees).clean(
@@ -54,7 +54,7 @@ def read(content: bytes, name: str) -> Report:
         versions=stated.versions(prose),
         objects=objects,
         repairs=sorted(cleaned[: len(repairs)] + redactions),
-        left_out=sorted(cleaned[len(notes) - len(left_out) :]),
+        left_out=sorted(cleaned[len(repairs) :]),
     )
 
 

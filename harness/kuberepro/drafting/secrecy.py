@@ -8,9 +8,8 @@ from contextlib import suppress
 from typing import Any
 
 from kuberepro.base.errors import BadInput
-from kuberepro.base.redaction import REDACTED, Redactor
+from kuberepro.base.redaction import LAST_APPLIED, REDACTED, Redactor
 from kuberepro.drafting.findings import Found
-from kuberepro.drafting.objects import LAST_APPLIED
 from kuberepro.scenario import manifests
 
 MAX_SECRETS = 1000  # each costs a pass over the draft

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from kuberepro.drafting import output
 from kuberepro.drafting.findings import Found, Manifest, Note
-from kuberepro.scenario.validation import RESERVED
+from kuberepro.scenario.validation import reserved
 
 _NAMESPACE = re.compile(r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")
 _BUILT_IN = re.compile(r"(\w+|rbac\.authorization|\w+\.apiserver)\.k8s\.io")
@@ -72,10 +72,6 @@ def plan(objects: list[Found]) -> Steps:
             )
         )
     return Steps(namespace, _foreign_apis(objects), sends, notes)
-
-
-def reserved(word: str) -> bool:
-    return bool(RESERVED.fullmatch(word))
 
 
 def _word(kind: str) -> str:

@@ -11,9 +11,9 @@ from kuberepro.engine.like import Difference
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.engine.sources import Reading
 from kuberepro.scenario import expressions
+from kuberepro.scenario.check import Check
 from kuberepro.scenario.expressions import ExpressionError
 from kuberepro.scenario.fields import listed
-from kuberepro.scenario.model import Check
 
 
 class Words(str):

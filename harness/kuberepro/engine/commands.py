@@ -12,7 +12,7 @@ from kuberepro.base.waiting import until
 from kuberepro.engine.evidence import learn_from_output
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.scenario.expressions import as_text
-from kuberepro.scenario.model import Step
+from kuberepro.scenario.step import Step
 
 MAX_OUTPUT_BYTES = 16 * 2**20
 
@@ -52,7 +52,7 @@ class Command:
             parameters = {name: as_text(value) for name, value in sandbox.fill(step.parameters).items()}
             shown = ["oc", "process", "--local", "-f", step.process, *(f"{k}={v}" for k, v in parameters.items())]
             job = {"oc": str(workspace.bin / "oc"), "template": step.process, "parameters": parameters}
-            argv, stdin = python_module("kuberepro.base.oc"), json.dumps(job)
+            argv, stdin = python_module("kuberepro.kube.oc_driver"), json.dumps(job)
         else:
             words = [word for item in sandbox.fill(step.run) for word in (item if isinstance(item, list) else [item])]
             argv = shown = list(map(as_text, words))

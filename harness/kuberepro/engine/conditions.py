@@ -13,7 +13,7 @@ from kuberepro.engine.sandbox import Sandbox
 from kuberepro.engine.sources import Reading, Source
 from kuberepro.results.record import Miss
 from kuberepro.scenario import expressions
-from kuberepro.scenario.model import TARGET, Check
+from kuberepro.scenario.check import TARGET, Check
 
 _WATCHED_PAUSE, _POLLED_PAUSE = 0.5, 0.05
 

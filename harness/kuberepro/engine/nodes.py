@@ -32,9 +32,8 @@ def simulate(sandbox: Sandbox, count: int) -> list[str]:
     probe = {"metadata": {"name": "kuberepro-probe"}, "spec": _IDLE_POD}
 
     def steered() -> bool:
-        return "nodeSelector" in sandbox.api.request("POST", pods, probe, query={"dryRun": "All"}).object.get(
-            "spec", {}
-        )
+        admitted = sandbox.api.request("POST", pods, probe, query={"dryRun": "All"}).object
+        return "nodeSelector" in admitted.get("spec", {})
 
     wait_for("the webhook for simulated nodes", steered, sandbox.faults, 30)
     _wait_for_scheduler(sandbox, names[-1])

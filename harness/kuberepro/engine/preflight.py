@@ -1,6 +1,5 @@
-"""Whether a case may run on this cluster, asked before it creates anything."""
+"""What a case needs of a cluster, and whether this one has it."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 
 from kuberepro.backends.readiness import ready_nodes
@@ -10,11 +9,7 @@ from kuberepro.engine.sandbox import Sandbox
 from kuberepro.kube.api import Object
 from kuberepro.kube.discovery import Resource, UnknownKind, defined_by
 from kuberepro.scenario import manifests
-from kuberepro.scenario.expressions import computed
 from kuberepro.scenario.model import ScenarioFile
-
-_NAMESPACES = Resource("v1", "Namespace", "namespaces", False)
-_IN_EVERY_NAMESPACE = ("default", "kube-root-ca.crt")
 
 
 def unmet(file: ScenarioFile, version: str | None, kubelet: bool) -> str | None:
@@ -55,71 +50,8 @@ def cluster_scoped(sandbox: Sandbox, objects: list[Object]) -> list[tuple[Resour
     for manifest in objects:
         with suppress(UnknownKind):
             resource = defined.get((manifest["apiVersion"], manifest["kind"])) or sandbox.resource_of(manifest)
-            metadata = manifest.get("metadata") if isinstance(manifest.get("metadata"), dict) else {}
-            name = (metadata or {}).get("name")
+            name = manifests.name_of(manifest)
             own_namespace = resource.kind == "Namespace" and name == sandbox.scenario.file.namespace
             if not resource.namespaced and not own_namespace and not resource.kind.endswith("Review"):
-                found.append((resource, manifest | {"metadata": {"name": name or ""}}))
+                found.append((resource, manifest | {"metadata": {"name": name}}))
     return found
-
-
-def check_manners(sandbox: Sandbox, outside: list[tuple[Resource, Object]]) -> None:
-    """On a cluster that we did not start. The ledger would refuse these later; this spares the half-done work."""
-    for resource, manifest in outside:
-        name = manifest["metadata"]["name"]
-        if not sandbox.site.options.allow_cluster_writes:
-            raise Skip(f"creates {resource.kind} {name}, which is cluster-scoped and takes --allow-cluster-writes")
-        if name and not computed(name) and sandbox.api.read(resource.path(name=name)).ok:
-            raise Skip(f"creates {resource.kind} {name}, and this cluster has one already")
-    for verb, resource, subresource in dict.fromkeys(_verbs(sandbox)):
-        attributes = {"verb": verb, "group": resource.group, "resource": resource.plural, "subresource": subresource}
-        attributes |= {"namespace": sandbox.namespace} if resource.namespaced else {}
-        path = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
-        if not sandbox.api.call("POST", path, {"spec": {"resourceAttributes": attributes}})["status"]["allowed"]:
-            hint = "; name one with --namespace" if resource is _NAMESPACES else ""
-            raise Skip(f"you may not {verb} {'/'.join(filter(None, (resource.plural, subresource)))} here{hint}")
-    if sandbox.ledger.lent:
-        _hide_what_is_there(sandbox)
-
-
-def _verbs(sandbox: Sandbox) -> Iterator[tuple[str, Resource, str]]:
-    scenario, lent = sandbox.scenario, sandbox.ledger.lent
-    if not lent:
-        yield from ((verb, _NAMESPACES, "") for verb in ("create", "delete"))
-    for manifest in scenario.footprint:
-        with suppress(UnknownKind):
-            resource = sandbox.resource_of(manifest)
-            if resource.kind != "Namespace":  # we must be able to take back whatever we make
-                yield from (
-                    (verb, resource, "")
-                    for verb in (("create", "delete") if lent or not resource.namespaced else ("create",))
-                )
-    for step in scenario.file.steps:
-        with suppress(UnknownKind):
-            applied = manifests.unwrap(
-                [scenario.parsed.get(each, []) if isinstance(each, str) else each for each in step.apply or []]
-            )
-            yield from (("patch", sandbox.resource_of(each), step.subresource or "") for each in applied)
-            if step.patch and not computed(step.patch):
-                yield "patch", sandbox.resource(step.patch.partition("/")[0]), step.subresource or ""
-    for _, resource in _read(sandbox):
-        yield "list", resource, ""
-
-
-def _read(sandbox: Sandbox) -> Iterator[tuple[str, Resource]]:
-    for check in sandbox.scenario.file.checks():
-        with suppress(UnknownKind):
-            if check.get and not computed(check.get):
-                kind, _, name = check.get.partition("/")
-                yield name, sandbox.resource(kind)
-
-
-def _hide_what_is_there(sandbox: Sandbox) -> None:
-    """Somebody else's object must not pass for the fix's."""
-    for name, resource in _read(sandbox):
-        if resource.namespaced:
-            for item in sandbox.api.call("GET", resource.path(sandbox.namespace))["items"] or []:
-                if item["metadata"]["name"] == name and name not in _IN_EVERY_NAMESPACE:
-                    raise Skip(f"checks {resource.kind} {name}, which was in namespace {sandbox.namespace} already")
-                if item["metadata"]["name"] not in _IN_EVERY_NAMESPACE:
-                    sandbox.foreign.add(item["metadata"]["uid"])

@@ -10,12 +10,13 @@ from kuberepro.base.waiting import check_cancelled, until
 from kuberepro.engine.checks import describe
 from kuberepro.engine.commands import Command
 from kuberepro.engine.conditions import Observer
+from kuberepro.engine.requests import Exchange
 from kuberepro.engine.sandbox import Sandbox
-from kuberepro.engine.writes import Exchange
 from kuberepro.kube.discovery import UnknownKind
 from kuberepro.results.record import StepRecord
 from kuberepro.scenario import expressions, manifests
-from kuberepro.scenario.model import Check, Step
+from kuberepro.scenario.check import Check
+from kuberepro.scenario.step import Step
 
 
 class Refused(Inconclusive):
@@ -148,7 +149,4 @@ def _title(step: Step) -> str:
 
 
 def _object_title(item: Any) -> str:
-    if not isinstance(item, dict):
-        return str(item)
-    metadata = item.get("metadata")
-    return f"{item['kind']} {metadata.get('name', '') if isinstance(metadata, dict) else ''}".strip()
+    return f"{item['kind']} {manifests.name_of(item)}".strip() if isinstance(item, dict) else str(item)

@@ -7,8 +7,8 @@ from typing import Any
 import allure_commons
 import pytest
 
+from kuberepro.plugin.keys import CASE, RESULT
 from kuberepro.reporting import allure_results
-from kuberepro.results.record import Result
 
 
 def register(config: pytest.Config) -> None:
@@ -24,23 +24,21 @@ class _Replay:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._item: Any = None
+        self._item: pytest.Item | None = None
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
-        from kuberepro.plugin.items import CaseItem  # that module imports this one
-
-        self._item = item if isinstance(item, CaseItem) else None
+        self._item = item
         return (yield)
 
     @allure_commons.hookimpl(tryfirst=True)  # type: ignore[untyped-decorator]
     def report_result(self, result: Any) -> None:
-        if not self._item:
+        if not self._item or CASE not in (stash := self._item.stash):
             return
-        record: Result = self._item.result or self._item.case.blank_result()
+        record = stash.get(RESULT, None) or stash[CASE].blank_result()
         ours, files = allure_results.convert(record, result.uuid)
         # An item that a marker skipped, or that a hook broke, still gets its identity, but pytest's word stands.
-        if not self._item.result or (record.status == "passed" and result.status != "passed"):
+        if RESULT not in stash or (record.status == "passed" and result.status != "passed"):
             ours = {
                 key: value for key, value in ours.items() if key not in ("status", "statusDetails", "start", "stop")
             }

@@ -13,10 +13,9 @@ from kuberepro.options import flags
 if TYPE_CHECKING:
     from kuberepro.api import Cluster, Namespace
 
-# pytest-kind owns --kubeconfig, and anyone's conftest.py may own --build, so our own names carry a prefix.
-
 
 def pytest_addoption(parser: pytest.Parser) -> None:
+    """pytest-kind owns --kubeconfig, and anyone's conftest.py may own --build, so our own names carry a prefix."""
     group = parser.getgroup("kuberepro")
     for name, settings in flags().items():
         flag = "--k8s" if name == "k8s" else f"--kuberepro-{name.replace('_', '-')}"
@@ -53,7 +52,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if "kuberepro_cluster" in metafunc.fixturenames:
-        from kuberepro.plugin.items import front_of
+        from kuberepro.plugin.front import front_of
 
         versions = front_of(metafunc.config).session.planner.versions
         metafunc.parametrize(
@@ -65,7 +64,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 def kuberepro_cluster(request: pytest.FixtureRequest) -> "Iterator[Cluster]":
     """A running cluster, once for each version in --k8s."""
     from kuberepro.api import start
-    from kuberepro.plugin.items import front_of
+    from kuberepro.plugin.front import front_of
 
     with start(front_of(request.config).session.backend, request.param) as cluster:
         yield cluster

@@ -1,117 +1,16 @@
-"""One pytest item for each case. The selected cases are submitted ahead, and each item waits for its own result."""
+"""One pytest item for each case."""
 
 import os
-from collections.abc import Generator, Iterator
-from concurrent.futures import Future
+from collections.abc import Iterator
 from typing import Any
 
 import pytest
 
-from kuberepro.base.errors import BadInput, Inconclusive
-from kuberepro.options import Options, flags
-from kuberepro.plugin import allure
+from kuberepro.base.errors import BadInput
+from kuberepro.plugin.front import front_of
+from kuberepro.plugin.keys import CASE, RESULT
 from kuberepro.reporting import junit, text
-from kuberepro.reporting.terminal import Display
-from kuberepro.results.record import Result
 from kuberepro.running.case import Case
-from kuberepro.running.plan import distinct, one_subject
-from kuberepro.scenario.loading import Loader
-from kuberepro.session import Session, awaited
-
-_FRONT = pytest.StashKey["Front"]()
-
-
-class _PastCapture(Display):
-    """Writes to the real terminal: messages come from threads, while some test's output is being captured."""
-
-    def __init__(self, config: pytest.Config) -> None:
-        super().__init__()
-        capture = config.pluginmanager.get_plugin("capturemanager")
-        self._stderr = os.dup(2) if not capture else _uncaptured_stderr(capture)
-
-    def notify(self, message: str) -> None:
-        os.write(self._stderr, f"{text.printable(message)}\n".encode())
-
-    def finished(self, result: Result) -> None:
-        """pytest shows that itself."""
-
-
-def _uncaptured_stderr(capture: Any) -> int:
-    with capture.global_and_fixture_disabled():
-        return os.dup(2)
-
-
-class Front:
-    def __init__(self, config: pytest.Config) -> None:
-        options = Options(**{name: getattr(config.option, f"kuberepro_{name}") for name in flags()})
-        if getattr(config.option, "kubeconfig", None) and not (options.kubeconfig or options.backend):
-            raise BadInput("--kubeconfig belongs to another plugin; give --kuberepro-kubeconfig or --kuberepro-backend")
-        # An xdist worker is handed one item at a time, so it cannot look ahead.
-        self._one_at_a_time = hasattr(config, "workerinput")
-        self.session = Session(options, _PastCapture(config), linger=self._one_at_a_time)
-        if self._one_at_a_time and self.session.backend.name in ("existing", "crc"):
-            raise BadInput("xdist is refused on a cluster that we did not start: its workers could not take turns")
-        self.loader = Loader()
-        self._cases: dict[str, Case] = {}
-        self._futures: dict[str, Future[Result]] = {}
-
-    def result_of(self, item: "CaseItem") -> Result:
-        if not self._cases:
-            selected = [each.case for each in item.session.items if isinstance(each, CaseItem)]
-            self._cases = {case.name: case for case in distinct(selected)}
-        if item.case.name not in self._futures:
-            ahead = [] if self._one_at_a_time or self._futures else item.session.items
-            # A marker may yet skip an item, so such a one waits until pytest gets to it.
-            sure = [each for each in ahead if isinstance(each, CaseItem) and not _may_be_skipped(each)]
-            names = list(dict.fromkeys(each.case.name for each in (item, *sure)))
-            self._futures |= zip(names, self.session.submit([self._cases[name] for name in names]), strict=True)
-        return awaited(self._futures[item.case.name])
-
-    def pytest_collection_finish(self, session: pytest.Session) -> None:
-        scenarios = {item.case.scenario for item in session.items if isinstance(item, CaseItem)}
-        folders = {each.name: each.folder for each in scenarios}
-        try:
-            one_subject(list(scenarios), self.session.backend.options.build)
-            for twin in (each for each in scenarios if folders[each.name] != each.folder):
-                raise BadInput(
-                    f"results go by the folder's name, and {twin.folder} and {folders[twin.name]} have the same"
-                )
-        except BadInput as error:
-            raise pytest.UsageError(str(error)) from error
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        report = yield
-        if isinstance(item, CaseItem) and item.result and report.when == "call":
-            report.duration = item.result.seconds  # not how long this item waited
-            vars(report)["kuberepro"] = item.result.brief()
-        return report
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        if self.session.runner.keeps_a_cluster:
-            self.session.display.notify("That cluster stops with pytest. `kuberepro run` can hold it open.")
-        self.session.runner.close()
-        for trouble in self.session.runner.troubles:
-            self.session.display.notify(trouble)
-            session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
-
-
-def _may_be_skipped(item: pytest.Item) -> bool:
-    return any(marker.name in ("skip", "skipif", "xfail") for marker in item.iter_markers())
-
-
-def front_of(config: pytest.Config) -> Front:
-    if _FRONT not in config.stash:
-        try:
-            front = Front(config)
-            _ = front.session.planner
-        except (BadInput, Inconclusive) as error:
-            raise pytest.Collector.CollectError(str(error)) from error
-        config.pluginmanager.register(front, "kuberepro-front")
-        allure.register(config)
-        config.stash[_FRONT] = front
-    return config.stash[_FRONT]
 
 
 class ScenarioCollector(pytest.File):
@@ -134,11 +33,10 @@ class ScenarioCollector(pytest.File):
 class CaseItem(pytest.Item):
     def __init__(self, *, case: Case, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self.case = case
-        self.result: Result | None = None
+        self.stash[CASE] = case
 
     def runtest(self) -> None:
-        self.result = result = front_of(self.config).result_of(self)
+        self.stash[RESULT] = result = front_of(self.config).result_of(self)
         self.user_properties += [(name, str(getattr(result, name))) for name in junit.PROPERTIES]
         if result.status == "skipped":
             raise pytest.skip.Exception(result.reason, _use_item_location=True)

@@ -11,8 +11,8 @@ from typing import Any
 from kuberepro.base import processes
 from kuberepro.base.errors import Inconclusive
 from kuberepro.base.lifelines import scratch
+from kuberepro.base.locations import ASSETS
 from kuberepro.reporting import allure_results
-from kuberepro.reporting.allure_tool import ASSETS
 from kuberepro.reporting.changes import state
 from kuberepro.reporting.history import History
 from kuberepro.reporting.merging import Cell, Cells

@@ -8,10 +8,9 @@ from pathlib import Path
 
 from kuberepro.base import processes
 from kuberepro.base.errors import Inconclusive
+from kuberepro.base.locations import ASSETS
 from kuberepro.downloads import packages
 from kuberepro.downloads.store import Source, Store
-
-ASSETS = Path(__file__).with_name("assets")
 
 _OLDEST_NODE = 20
 

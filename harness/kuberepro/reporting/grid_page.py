@@ -11,9 +11,9 @@ from itertools import groupby
 from string import Template
 from typing import Any
 
+from kuberepro.base.locations import ASSETS
 from kuberepro.reporting import changes, text
 from kuberepro.reporting.allure_results import STAND_IN, web_links
-from kuberepro.reporting.allure_tool import ASSETS
 from kuberepro.reporting.grid import Grid, Line, Mark, Table
 from kuberepro.reporting.grid_text import where
 from kuberepro.reporting.merging import Cell

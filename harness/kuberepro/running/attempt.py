@@ -9,7 +9,7 @@ from contextlib import ExitStack, nullcontext, suppress
 from kuberepro.base.errors import BadInput, Cancelled, Inconclusive, Outage, Skip
 from kuberepro.base.waiting import cancelled_by, check_cancelled, holding
 from kuberepro.downloads.store import Store
-from kuberepro.engine import evidence, nodes, preflight, steps, verdict
+from kuberepro.engine import evidence, manners, nodes, preflight, steps, verdict
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.engine.site import Site, command_slots, names_taken_by
 from kuberepro.results.record import UNRECORDED, Result, StepRecord
@@ -65,7 +65,7 @@ class Attempt:
             names.add("the lent namespace")
         turn.enter_context(site.turn(names))
         if not site.cluster.ours:
-            preflight.check_manners(sandbox, outside)
+            manners.check(sandbox, outside)
         elif scenario.runs_commands:
             named = [(resource, each["metadata"]["name"]) for resource, each in outside]
             paths = [resource.path(name=name) for resource, name in named if name and not computed(name)]

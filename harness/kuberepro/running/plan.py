@@ -12,7 +12,7 @@ from kuberepro.engine.preflight import unmet
 from kuberepro.results.record import Role
 from kuberepro.running.case import Case
 from kuberepro.running.naming import named_build
-from kuberepro.scenario import builds
+from kuberepro.scenario import builds, manifests
 from kuberepro.scenario.builds import Build
 from kuberepro.scenario.loading import Scenario
 from kuberepro.subjects import executables, provision
@@ -226,9 +226,7 @@ def distinct(cases: list[Case]) -> list[Case]:
 
     def clashes(case: Case) -> bool:
         objects = [*case.scenario.footprint, *provision.objects_of(case.scenario, case.build)]
-        return any(
-            isinstance(each.get("metadata"), dict) and each["metadata"].get("name") in provided for each in objects
-        )
+        return any(manifests.name_of(each) in provided for each in objects)
 
     unique = {case.name: case for case in cases}.values()
     return [

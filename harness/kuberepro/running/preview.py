@@ -5,6 +5,7 @@ from typing import Any
 
 from kuberepro.base.redaction import Redactor
 from kuberepro.running.case import Case
+from kuberepro.scenario.manifests import name_of
 from kuberepro.subjects import provision
 
 
@@ -17,9 +18,7 @@ def describe(case: Case, namespace: str | None) -> dict[str, Any]:
     else:
         objects = [*scenario.subject.crds, *objects]
     for manifest in objects:
-        metadata = manifest.get("metadata")
-        name = metadata.get("name") or metadata.get("generateName") if isinstance(metadata, dict) else metadata
-        creates.append(f"{manifest['kind']} {name}")
+        creates.append(f"{manifest['kind']} {name_of(manifest) or name_of(manifest, 'generateName')}".strip())
     return {
         "case": case.name,
         "expected": blank.expected,

@@ -57,6 +57,8 @@ class Runner:
         self.folder = folder
         self.troubles: list[str] = []  # what went wrong outside any case, such as a failed clean-up
         self._backend = backend
+        self._closing = ExitStack()
+        self._closing.push(backend)
         self._notify = notify
         self._on_result = on_result
         self._linger = linger
@@ -73,9 +75,7 @@ class Runner:
         self._sites.shutdown()
         for site in self._running.copy():
             self._stop(site.stack)
-        with ExitStack() as backend:
-            backend.callback(self._backend.close)
-            self._stop(backend)
+        self._stop(self._closing)
 
     def cancel(self) -> None:
         self._cancel.set()

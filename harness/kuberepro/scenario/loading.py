@@ -11,11 +11,12 @@ from typing import Any
 
 from kuberepro.base import documents
 from kuberepro.base.errors import BadFiles, Problem, suggestion
+from kuberepro.kube.components import COMPONENTS
 from kuberepro.scenario import builds, manifests
 from kuberepro.scenario.model import PAYLOAD_KEYS, ScenarioFile
 from kuberepro.scenario.problems import Problems
 from kuberepro.scenario.subject import BUILT_IN, Subject, SubjectFile, subject_files
-from kuberepro.scenario.validation import COMPONENTS, Validation
+from kuberepro.scenario.validation import Validation
 
 _SUBJECT_VARIABLES = ("ns", "home", "kubeconfig", "folder", "python", "build")
 _IGNORED = ("__pycache__", ".git", ".terraform", ".pytest_cache", ".tox", ".venv")

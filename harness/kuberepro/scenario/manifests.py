@@ -36,6 +36,12 @@ def flaw(manifest: Any) -> str | None:
     return None
 
 
+def name_of(manifest: dict[str, Any], key: str = "name") -> str:
+    """Empty if it has none, or if its metadata is yet to be computed."""
+    metadata = manifest.get("metadata")
+    return str(metadata.get(key) or "") if isinstance(metadata, dict) else ""
+
+
 def read(file: Path) -> list[dict[str, Any]]:
     found = list(unwrap(documents.read(file)))
     problems = [Problem(file, documents.line_of(each, ()), message) for each in found if (message := flaw(each))]

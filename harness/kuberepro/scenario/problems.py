@@ -11,7 +11,9 @@ from pydantic_core import ErrorDetails
 from kuberepro.base import documents
 from kuberepro.base.errors import BadFiles, Problem, suggestion
 from kuberepro.scenario import expressions
-from kuberepro.scenario.model import Check, ClusterNeeds, Request, Requires, Step
+from kuberepro.scenario.check import Check
+from kuberepro.scenario.model import ClusterNeeds, Requires
+from kuberepro.scenario.step import Request, Step
 from kuberepro.scenario.subject import Release, StandIn
 
 M = TypeVar("M", bound=BaseModel)

@@ -27,13 +27,8 @@ def markdown(file: str) -> str:
     for part in (schema, *schema["$defs"].values()):
         rows = ["| Key | Default | Meaning |", "|---|---|---|"]
         for key, field in part["properties"].items():
-            default = (
-                "required"
-                if key in part.get("required", ())
-                else f"`{json.dumps(field['default'])}`"
-                if field.get("default")
-                else ""
-            )
+            default = f"`{json.dumps(field['default'])}`" if field.get("default") else ""
+            default = "required" if key in part.get("required", ()) else default
             rows.append(f"| `{key}` | {default} | {' '.join(field['description'].split())} |")
         heading = _HEADINGS.get(part["title"], part["title"])
         sections.append("\n".join([f"## {heading}", "", part["description"], "", *rows]))

@@ -10,20 +10,26 @@ from typing import Any
 from kuberepro.base import documents, versions
 from kuberepro.base.errors import BadFiles, BadInput, suggestion
 from kuberepro.base.files import leaves_its_folder
+from kuberepro.kube.components import COMPONENTS
 from kuberepro.results.record import UNRECORDED
 from kuberepro.scenario import builds, expressions, manifests
+from kuberepro.scenario.check import Check
 from kuberepro.scenario.fields import listed
-from kuberepro.scenario.model import PAYLOAD_KEYS, Check, Step
+from kuberepro.scenario.model import PAYLOAD_KEYS
 from kuberepro.scenario.problems import Location, Problems, salvage
+from kuberepro.scenario.step import Step
 from kuberepro.scenario.subject import Subject
 
 TO_FILL_IN = "TODO"
-COMPONENTS = ("etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler")
 
-RESERVED = re.compile(
+_RESERVED = re.compile(
     "ns|cluster|self|items|true|false|null|in|as|break|const|continue|else|for|function|if|import|let|loop|package|"
     "namespace|return|var|void|while|bool|bytes|double|dyn|int|list|map|string|type|uint|math|optional|base64|cel"
 )
+
+
+def reserved(word: str) -> bool:
+    return bool(_RESERVED.fullmatch(word))
 
 
 def _entries(tree: Any) -> Iterator[tuple[Any, Any]]:
@@ -76,7 +82,7 @@ class Validation:
                 self._condition((*where, "when"), step.when, [])
         name = dict(_entries(raw)).get("id")
         if isinstance(name, str):
-            if name in self._results or RESERVED.fullmatch(name):
+            if name in self._results or reserved(name):
                 self._problems.add((*where, "id"), f"id '{name}' is taken, by an earlier step or by CEL")
             elif not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
                 self._problems.add((*where, "id"), f"id '{name}' must be letters, digits and _")
@@ -93,7 +99,7 @@ class Validation:
             if not isinstance(item, str):
                 for message in filter(None, map(manifests.flaw, manifests.unwrap(item))):
                     self._problems.add(place, message)
-            elif not expressions.computed(item) and (not step.delete or names_file(item, self._folder)):
+            elif not expressions.computed(item) and (not step.delete or _names_file(item, self._folder)):
                 self._read(place, item, manifests.read)
         if isinstance(step.with_, str) and not expressions.computed(step.with_):
             self._read((*where, "with"), step.with_, documents.read)
@@ -185,13 +191,12 @@ class Validation:
                 self._problems.add(where, str(error))
                 continue
             self.proof[build] = outcome
+            own = self._subject.file and self._subject.file.versions.get(build.value)
             if self._subject.kind == "manifest" and build.kind == "path":
                 self._read(where, text, manifests.read)
             elif builds.missing_file(build):
                 self._problems.add(where, f"'{text}' is neither a version nor a file")
-            elif (own := self._subject.file and self._subject.file.versions.get(build.value)) and not (
-                self._subject.folder / own
-            ).exists():
+            elif own and not (self._subject.folder / own).exists():
                 self._problems.add(where, f"the subject's file for {text} is {own}, which does not exist")
 
     def _known(self, raw: Any, outcomes: list[str]) -> None:
@@ -211,7 +216,7 @@ class Validation:
                 self._problems.add(("known", outcome), f"'{text}' ({outcome}) overlaps '{other_text}' ({other})")
 
 
-def names_file(text: str, folder: Path) -> bool:
+def _names_file(text: str, folder: Path) -> bool:
     """For `delete`, which takes KIND/NAME too."""
     return "/" not in text or (text.endswith(manifests.SUFFIXES) and (folder / text).parent.is_dir())
 

@@ -7,14 +7,14 @@ from kuberepro.base.errors import Inconclusive, Skip
 from kuberepro.base.files import digest
 from kuberepro.downloads import packages
 from kuberepro.downloads.store import Store
+from kuberepro.engine.requests import Exchange
 from kuberepro.engine.sandbox import Sandbox
-from kuberepro.engine.writes import Exchange
 from kuberepro.kube.api import Object
 from kuberepro.kube.discovery import defined_by
 from kuberepro.scenario import manifests
 from kuberepro.scenario.builds import Build
 from kuberepro.scenario.loading import Scenario
-from kuberepro.scenario.model import Step
+from kuberepro.scenario.step import Step
 from kuberepro.scenario.subject import Subject
 from kuberepro.subjects import controllers, executables, releases
 

@@ -11,7 +11,7 @@ from kuberepro.kube.api import PATCH_TYPES, Object, Response
 from kuberepro.kube.discovery import defined_by
 from kuberepro.scenario import manifests
 from kuberepro.scenario.expressions import as_text, computed
-from kuberepro.scenario.model import Step
+from kuberepro.scenario.step import Step
 
 
 class Exchange:
@@ -138,10 +138,6 @@ class Exchange:
 
 
 def _body_text(body: Any) -> list[str]:
-    if not body:
-        return []
-    return [
-        body.decode(errors="replace")
-        if isinstance(body, bytes)
-        else json.dumps(without_secret_data(body), ensure_ascii=False)
-    ]
+    if body and isinstance(body, bytes):
+        return [body.decode(errors="replace")]
+    return [json.dumps(without_secret_data(body), ensure_ascii=False)] if body else []

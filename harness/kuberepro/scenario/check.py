@@ -1,0 +1,82 @@
+"""A check, as outcomes and waiting steps have them."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from kuberepro.scenario.expressions import computed
+from kuberepro.scenario.fields import Duration, Model, Text, listed
+
+TARGET = re.compile(r"[\w.-]+(/[^/\s]+)?")
+
+
+def _labels(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    pairs = [re.fullmatch(r"\s*([\w./-]+)=([\w.-]*)\s*", part) for part in value.split(",")]
+    if not all(pairs):
+        raise ValueError("labels are a map, or a=b,c=d; use 'that' for any other selection")
+    return {pair[1]: pair[2] for pair in pairs if pair}
+
+
+class Check(Model):
+    """Something that holds or does not. An error of any sort means that it does not."""
+
+    get: str | None = None
+    """`KIND/NAME` reads one object as `self`; `KIND` reads all as `items`. Alone, it holds if there is one."""
+    labels: (
+        Annotated[dict[str, Text], BeforeValidator(_labels, json_schema_input_type=dict[str, Text] | str)] | None
+    ) = None
+    """With `get: KIND`, only objects that have these labels: a map, or `a=b,c=d`."""
+    namespace: str | None = None
+    """With `get`, the namespace to read instead of the case's own."""
+    log: str | None = None
+    """Reads as `self` the log of a control-plane component, or what the subject's controller logs for this case."""
+    like: dict[str, Any] | list[Any] | None = None
+    """A pattern for the object, for at least one of `items`, or (without `get`) for the step results by id."""
+    that: Text | None = None
+    """A CEL expression that must be `true`."""
+    absent: bool = False
+    """With `get`: the server answers, and has no such object (or none that matches `like`)."""
+    any: "Checks | None" = None
+    """Checks of which one must hold."""
+    for_: Duration = Field(0, alias="for")
+    """How long the check must hold without a break."""
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        tests = self.like is not None or self.that is not None
+        rules = [
+            (not (self.get or self.log or self.any or tests), "a check needs get, log, like, that or any"),
+            (self.any and (self.get or self.log or tests), "'any' stands alone; put the other keys in its items"),
+            (self.get and self.log, "a check has either get or log"),
+            (self.log and (self.like is not None or not self.that), "'log' goes with 'that', where the text is self"),
+            (not self.get and (self.absent or self.labels or self.namespace), "absent, labels and namespace need get"),
+            (self.absent and self.that, "'absent' goes with 'like', not with 'that'"),
+            (self.labels and self.names_one, "'labels' selects from a kind, so get must not name an object"),
+            (self.get and not computed(self.get) and not TARGET.fullmatch(self.get), "get takes KIND or KIND/NAME"),
+        ]
+        for broken, message in rules:
+            if broken:
+                raise ValueError(message)
+        return self
+
+    @property
+    def names_one(self) -> bool:
+        return bool(self.get and "/" in self.get)
+
+    def walk(self) -> Iterator["Check"]:
+        yield self
+        for each in self.any or []:
+            yield from each.walk()
+
+
+def _checks(value: Any) -> Any:
+    return [{"that": each} if isinstance(each, str) else each for each in listed(value)]
+
+
+Checks = Annotated[
+    list[Check], Field(min_length=1), BeforeValidator(_checks, json_schema_input_type=str | Check | list[Check | str])
+]
