@@ -20,6 +20,10 @@ from kuberepro.kube.certificates import Authority
 from kuberepro.kube.components import PROGRAMS
 
 _ETCD_CLIENTS, _ETCD_PEERS = "unix://etcd.sock:0", "unix://peer.sock:0"  # relative, as socket paths must be short
+_ETCD_ENV = {
+    "ETCD_UNSUPPORTED_ARCH": "arm64",  # etcd 3.4 asks for this on Arm, and ignores it elsewhere
+    "GOMAXPROCS": "1",  # its work is serial, and further threads only spin
+}
 _LISTENER_FLAGS = {
     "address",
     "bind-address",
@@ -104,7 +108,7 @@ class ControlPlane:
             raise Skip(f"--{min(unsafe)} cannot be set: what we start listens on loopback only, with authentication")
         argv = [str(program), *(f"--{flag}={value}" for flag, value in (defaults | wanted).items())]
         env = {"PATH": os.defpath, "HOME": str(self.folder), "TMPDIR": str(self.folder), "GOGC": "200"}
-        env |= {"ETCD_UNSUPPORTED_ARCH": "arm64"}  # etcd 3.4 asks for this on Arm, and ignores it elsewhere
+        env |= _ETCD_ENV if name == "etcd" else {}
         self.processes[name] = self._group.start(name, argv, env=env, cwd=self.folder)
 
     @staticmethod
@@ -117,7 +121,7 @@ class ControlPlane:
             "initial-advertise-peer-urls": _ETCD_PEERS,
             "initial-cluster": f"default={_ETCD_PEERS}",
             "unsafe-no-fsync": "true",
-            "heartbeat-interval": "5",
+            "heartbeat-interval": "10",
             "election-timeout": "50",
         }
 

@@ -43,6 +43,7 @@ class Endpoint:
     verify: bool = True
     server_name: str | None = None
     proxy: str | None = None
+    curve: str | None = None  # for the key exchange, if the server is known to have it
 
 
 @dataclass
@@ -138,6 +139,8 @@ class Api:
         if not endpoint.verify:
             context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
             urllib3.disable_warnings(urllib3.exceptions.InsecureRequestWarning)
+        if endpoint.curve:
+            context.set_ecdh_curve(endpoint.curve)
         if endpoint.certificate:
             context.load_cert_chain(*endpoint.certificate)
         options: dict[str, Any] = {"ssl_context": context, "cert_reqs": context.verify_mode, "maxsize": 256}

@@ -53,7 +53,8 @@ def direct(access: Access, folder: Path) -> Endpoint:
         b"\n".join(base64.b64decode(access["user"][f"client-{part}-data"]) for part in ("certificate", "key"))
     )
     ca = base64.b64decode(access["cluster"]["certificate-authority-data"]).decode()
-    return Endpoint(access["cluster"]["server"], ca, (str(pem), str(pem)))
+    # Some builds of OpenSSL offer P-384 first, which costs an older API server a tenth of its time.
+    return Endpoint(access["cluster"]["server"], ca, (str(pem), str(pem)), curve="prime256v1")
 
 
 class _Complaints(logging.Handler):

@@ -20,13 +20,15 @@ steps:
         kind: Endpoints
         metadata: {name: web}
         subsets: [{addresses: [{ip: 10.244.0.1}], ports: [{port: 80}]}]
-  - {id: mirror, request: GET endpointslices, until: self.object.items.size() == 1}
-  - create:
       - {apiVersion: v1, kind: Service, metadata: {name: twin}, spec: {ports: [{port: 80}]}}
       - apiVersion: v1
         kind: Endpoints
         metadata: {name: twin}
         subsets: [{addresses: [{ip: 10.244.1.1}], ports: [{port: 80}]}]
+  - id: mirror
+    request: GET endpointslices
+    query: {labelSelector: kubernetes.io/service-name=web}
+    until: self.object.items.size() == 1
   - id: twin
     request: GET endpointslices
     query: {labelSelector: kubernetes.io/service-name=twin}
