@@ -25,6 +25,8 @@ from kuberepro.running.attempt import TROUBLES, Attempt, combine, record_trouble
 from kuberepro.running.case import Case
 
 _SHORTEST_CONTROL = 10  # seconds
+_LONG = 2  # seconds: a case that waits for something, beyond the settle that most have
+_HEAD_START = 0.5  # seconds: what the first steps of the long cases take together
 
 
 @dataclass
@@ -114,7 +116,10 @@ class Runner:
                 self._give_up(each, error)
             return
         with ThreadPoolExecutor(self._backend.options.jobs, "kuberepro-case") as threads:
+            crowd_at = time.monotonic() + _HEAD_START * (_weight(group[0].case) > _LONG)
             for each in group:
+                if _weight(each.case) <= _LONG:  # it ends early anyway, and would slow the first steps of the others
+                    self._cancel.wait(crowd_at - time.monotonic())
                 threads.submit(self._attempt, each, site)
         if self._linger and not spec.exclusive and not spec.owner and not site.cluster.faults():
             self._idle[spec] = site
