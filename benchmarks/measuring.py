@@ -1,6 +1,7 @@
 """Timing commands. A command that fails is never given a time."""
 
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -26,18 +27,25 @@ class Timing:
     output: str
     own_megabytes: float = 0
     all_megabytes: float = 0
+    own_cpu: float = 0  # seconds, as last sampled
+    all_cpu: float = 0
 
     def __str__(self) -> str:
         return f"{self.seconds:.2f} s"
 
 
+def _cpu_of_children() -> float:
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
 def once(argv: Command, env: Mapping[str, str] | None = None, *, memory: bool = False) -> Timing:
-    """With `memory`, the peak resident size is sampled, of the process and of it with all its children."""
+    """With `memory`, the peak resident size and the processor time are sampled, of it alone and with its children."""
     with tempfile.TemporaryFile("w+") as output:
-        began, own, total = time.perf_counter(), 0, 0
+        began, own, total, own_cpu, before = time.perf_counter(), 0, 0, 0.0, _cpu_of_children()
         process = psutil.Popen(list(map(str, argv)), stdout=output, stderr=output, env=os.environ | dict(env or {}))
         while memory and process.poll() is None:
             with suppress(psutil.Error):
+                own_cpu = sum(process.cpu_times()[:2])
                 own = max(own, size := process.memory_info().rss)
                 total = max(total, size + sum(each.memory_info().rss for each in process.children(recursive=True)))
             with suppress(subprocess.TimeoutExpired, psutil.TimeoutExpired):
@@ -48,7 +56,7 @@ def once(argv: Command, env: Mapping[str, str] | None = None, *, memory: bool = 
         text = output.read()
     if status:
         sys.exit(f"{' '.join(map(str, argv[:6]))} ... exited with {status}:\n{text[-3000:]}")
-    return Timing(seconds, text, own / 1e6, total / 1e6)
+    return Timing(seconds, text, own / 1e6, total / 1e6, own_cpu, _cpu_of_children() - before)
 
 
 def medians(rounds: int, *commands: Command, env: Mapping[str, str] | None = None) -> list[Timing]:

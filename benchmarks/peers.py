@@ -1,6 +1,7 @@
 """kuberepro beside the other ways of doing the same work."""
 
 import csv
+import os
 import re
 import sys
 from pathlib import Path
@@ -127,6 +128,9 @@ def matrix(_: Path) -> None:
     apart = Timing(sum(once([*run, minor]).seconds for minor in minors), "")
     size = f"{together}, {together.all_megabytes / 1000:.1f} GB ({together.own_megabytes:.0f} MB ours)"
     row(f"The catalog on all {len(minors)} minors", size, f"one after another: {apart}", _faster(together, apart))
+    others = together.all_cpu - together.own_cpu
+    floor = f"a floor of {others / (os.cpu_count() or 1):.0f} s"
+    row("Its processor time", f"{together.own_cpu:.0f} s", f"the programs that it runs: {others:.0f} s", floor)
     runs = sorted(Path("reports/runs").iterdir())[-len(minors) - 1]
     grid, allure = (once([KUBEREPRO, "report", runs, "--out", "report", *more]) for more in (["--no-allure"], []))
     row(f"`report` of those {len(list(runs.glob('results/*')))} results", f"grid {grid}, with Allure {allure}")

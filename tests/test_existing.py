@@ -188,6 +188,32 @@ def test_a_guest_with_an_exec_plugin_is_told_the_missing_verb(warm, theirs):
     assert not [file for file in Path("reports").rglob("*.json") if token[-20:] in file.read_text()]
 
 
+def test_a_kubeconfig_and_a_tool_may_impersonate(warm, theirs):
+    admin = json.loads(Path(warm["kubeconfig"]).read_text())["users"][0]["user"]
+    user = admin | {"as": "system:serviceaccount:lent:guest", "as-groups": ["a", "system:authenticated"]}
+    guest = kubeconfig_with(warm, user | {"as-user-extra": {"example.com/why": ["test"]}})
+    scenario("""
+        steps:
+          - {id: me, run: kubectl auth whoami -o json}
+          - {id: other, run: kubectl auth whoami -o json --as x --as-group b --as-group c}
+        outcomes:
+          buggy: me.json.status.userInfo.username == "kuberepro-admin"
+          fixed:
+            - like: {me: {json: {status: {userInfo: {groups: [a, "system:authenticated"], extra: {example.com/why: [test]}}}}}}
+            - other.json.status.userInfo.groups == ["b", "c", "system:authenticated"]
+    """)
+    assert "you may not create namespaces" in kuberepro("run", *guest).cases[0]["reason"]
+    assert kuberepro("run", *guest, "--namespace", "lent").cases[0]["observed"] == "fixed"
+
+
+def test_a_socks_proxy_is_refused_by_name(warm):
+    config = json.loads(Path(warm["kubeconfig"]).read_text())
+    config["clusters"][0]["cluster"]["proxy-url"] = "socks5://127.0.0.1:9"
+    scenario(FIXED)
+    done = kuberepro("run", "--kubeconfig", write("config", json.dumps(config)))
+    assert (done.status, "must be an http" in done.stderr) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("user", "message"), [("plugin", "exec plugin failed"), ({"token": "wrong\n"}, "does not accept")]
 )

@@ -13,7 +13,7 @@ from kuberepro.base.errors import BadInput, Inconclusive
 from kuberepro.kube import kubeconfig, loopback
 from kuberepro.kube.api import JSON, Api, Response, Stream
 
-_PASSED_ON = ("accept", "content-type", "user-agent", "if-none-match", "impersonate-user", "impersonate-group")
+_PASSED_ON = ("accept", "content-type", "user-agent", "if-none-match")
 _PASSED_BACK = ("content-type", "content-encoding", "warning", "etag", "retry-after")
 
 
@@ -31,13 +31,13 @@ def open_gateway(stack: ExitStack, api: Api, folder: Path) -> kubeconfig.Access:
         # Any other token is a ServiceAccount's, for the server to judge.
         ours = secrets.compare_digest(credential.encode(), f"Bearer {secret}".encode())
         upstream = api if ours else api.authorized_by(credential)
-        headers = {name.title(): value for name, value in call.headers.items() if name.lower() in _PASSED_ON}
+        headers = {name.title(): call.headers.get_all(name, []) for name in call.headers if _is_passed_on(name)}
         try:
             if call.command == "GET" and ("/secrets" not in call.path or "watch=" in call.path):
                 _relay(call, upstream.stream("GET", call.path, headers=headers), streams)
                 return None
             # The ledger reads the answer, so it must not be protobuf.
-            headers["Accept"] = accept if "protobuf" not in (accept := headers.get("Accept", JSON)) else JSON
+            headers |= {"Accept": [JSON]} if "protobuf" in call.headers.get("Accept", "protobuf") else {}
             response = upstream.request(call.command, call.path, body or None, headers=headers, timeout=120)
         except (Inconclusive, BadInput) as error:
             return _refuse(call, 502, str(error))
@@ -54,6 +54,10 @@ def open_gateway(stack: ExitStack, api: Api, folder: Path) -> kubeconfig.Access:
 
     listener = stack.enter_context(loopback.serve(folder, handle))
     return kubeconfig.access_to(listener.url, listener.ca, {"token": listener.secret})
+
+
+def _is_passed_on(header: str) -> bool:
+    return header.lower() in _PASSED_ON or header.lower().startswith("impersonate-")
 
 
 def _relay(call: loopback.Call, stream: Stream, streams: set[Stream]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from kuberepro.base.redaction import Redactor
 from kuberepro.engine.bystanders import endangered
-from kuberepro.kube.api import Api, Object, Response, with_query
+from kuberepro.kube.api import Api, Headers, Object, Response, with_query
 from kuberepro.kube.discovery import Discovery, UnknownKind
 from kuberepro.kube.paths import Target
 
@@ -124,7 +124,7 @@ class _Recording(Api):
         body: Any = None,
         *,
         query: Mapping[str, str] | None = None,
-        headers: Mapping[str, str] | None = None,
+        headers: Headers | None = None,
         timeout: float = 30,
     ) -> Response:
         url = with_query(path, query)

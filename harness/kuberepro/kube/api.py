@@ -20,6 +20,7 @@ from kuberepro.base.errors import Inconclusive, Outage
 from kuberepro.base.waiting import until
 
 Object = dict[str, Any]
+Headers = Mapping[str, str | list[str]]  # a list is sent as that many lines
 
 JSON = "application/json"
 PATCH_TYPES = {
@@ -30,7 +31,7 @@ PATCH_TYPES = {
 }
 
 _WARNING = re.compile(r'299 \S+ "((?:[^"\\]|\\.)*)"')
-_HEADER = re.compile(r"[\w-]+: [\t\x20-\x7e\xa0-\xff]*", re.ASCII)
+_HEADER = re.compile(r"[\w.%-]+: [\t\x20-\x7e\xa0-\xff]*", re.ASCII)
 _TRANSPORT_ERRORS = (urllib3.exceptions.HTTPError, OSError)
 
 
@@ -40,6 +41,7 @@ class Endpoint:
     ca: str | None = None  # PEM; None trusts the system's authorities
     certificate: tuple[str, str] | None = None  # the paths of a client certificate and its key
     authorization: Callable[[], str | None] = lambda: None  # the header's current value
+    impersonation: Headers = field(default_factory=dict)
     verify: bool = True
     server_name: str | None = None
     proxy: str | None = None
@@ -157,7 +159,7 @@ class Api:
 
     def authorized_by(self, header: str) -> "Api":
         """The same server, with this Authorization header and no client certificate."""
-        return Api(replace(self.endpoint, certificate=None, authorization=lambda: header))
+        return Api(replace(self.endpoint, certificate=None, impersonation={}, authorization=lambda: header))
 
     def request(
         self,
@@ -166,7 +168,7 @@ class Api:
         body: Any = None,
         *,
         query: Mapping[str, str] | None = None,
-        headers: Mapping[str, str] | None = None,
+        headers: Headers | None = None,
         timeout: float = 30,
     ) -> Response:
         """Never raises for what the server or the network did. Bytes are sent as they are, anything else as JSON."""
@@ -183,7 +185,7 @@ class Api:
         path: str,
         *,
         query: Mapping[str, str] | None = None,
-        headers: Mapping[str, str] | None = None,
+        headers: Headers | None = None,
         timeout: float = 30,
     ) -> Response:
         """A GET of our own, whatever its answer."""
@@ -215,7 +217,7 @@ class Api:
         body: bytes | None = None,
         *,
         query: Mapping[str, str] | None = None,
-        headers: Mapping[str, str] | None = None,
+        headers: Headers | None = None,
     ) -> Stream:
         try:
             timeout = urllib3.Timeout(connect=10, read=None)
@@ -229,7 +231,7 @@ class Api:
         path: str,
         body: Any,
         query: Mapping[str, str] | None,
-        headers: Mapping[str, str] | None,
+        headers: Headers | None,
         timeout: urllib3.Timeout,
         preload: bool,
     ) -> urllib3.BaseHTTPResponse:
@@ -239,7 +241,9 @@ class Api:
             body = body if isinstance(body, bytes) else json.dumps(body, ensure_ascii=False).encode(errors="replace")
         if authorization := self.endpoint.authorization():
             sent["Authorization"] = authorization
-        sent.update(headers or {})
+        for name, values in {**self.endpoint.impersonation, **(headers or {})}.items():
+            sent.discard(name)
+            sent.extend([(name, value) for value in ([values] if isinstance(values, str) else values)])
         for name, value in sent.items():
             if not _HEADER.fullmatch(f"{name}: {value}"):  # the library's own complaint would quote the value
                 raise Inconclusive(f"the header {name} has a line break or a character that HTTP does not allow")

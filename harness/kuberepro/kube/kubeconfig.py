@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from kuberepro.base.errors import BadInput
-from kuberepro.kube.api import Endpoint
+from kuberepro.kube.api import Endpoint, Headers
 
 Access = dict[str, Any]  # the `cluster` and the `user` of a kubeconfig
 
@@ -84,9 +84,18 @@ def _failing_loudly(what: str) -> Iterator[None]:
         raise BadInput(f"{what}: its exec plugin failed: {complaints.messages[0]}")
 
 
+def _impersonation(user: dict[str, Any]) -> Headers:
+    """The client ignores these keys, and would act with the rights of whoever may impersonate."""
+    names = {"as": "Impersonate-User", "as-uid": "Impersonate-Uid", "as-groups": "Impersonate-Group"}
+    extra = (user.get("as-user-extra") or {}).items()
+    headers = {header: user[key] for key, header in names.items() if user.get(key)}
+    return headers | {f"Impersonate-Extra-{quote(key, safe='')}": values for key, values in extra}
+
+
 def load(file: Path | None, context: str | None, folder: Path) -> Endpoint:
     """Without a file, the context is looked up as kubectl would. Nothing is written back; keys go to `folder`."""
-    from kubernetes import client, config  # takes 0.3 s, which clusters of our own do not need
+    from kubernetes import client  # takes 0.3 s, which clusters of our own do not need
+    from kubernetes.config import kube_config
 
     what = f"cannot use {file or 'the default kubeconfig'}"
     if file and not file.is_file():
@@ -94,7 +103,13 @@ def load(file: Path | None, context: str | None, folder: Path) -> Endpoint:
     settings = client.Configuration()
     settings.proxy = None
     with _failing_loudly(what):
-        config.load_kube_config(file and str(file), context, settings, persist_config=False, temp_file_path=str(folder))
+        merged = kube_config.KubeConfigMerger(str(file or kube_config.KUBE_CONFIG_DEFAULT_LOCATION)).config
+        if merged is None:
+            raise kube_config.ConfigException("it is missing or empty")
+        loader = kube_config.KubeConfigLoader(merged, context, config_base_path=None, temp_file_path=str(folder))
+        loader.load_and_set(settings)
+        user = merged["users"].get_with_name(loader.current_context["context"].get("user"), safe=True)
+        impersonation = _impersonation(user["user"].value if user else {})
     refreshing = threading.Lock()
 
     def authorization() -> str | None:
@@ -105,12 +120,15 @@ def load(file: Path | None, context: str | None, folder: Path) -> Endpoint:
     host = urlsplit(settings.host).hostname or ""
     unproxied = host in ("127.0.0.1", "localhost", "::1") or host.endswith(".crc.testing")
     ambient = None if unproxied or urllib.request.proxy_bypass(host) else urllib.request.getproxies().get("https")
+    if (proxy := settings.proxy or ambient) and not proxy.startswith(("http://", "https://")):
+        raise BadInput(f"{what}: the proxy for its server must be an http:// or https:// URL")
     return Endpoint(
         server=settings.host.rstrip("/"),
         ca=settings.ssl_ca_cert and Path(settings.ssl_ca_cert).read_text("ascii", "ignore"),
         certificate=settings.cert_file and (settings.cert_file, settings.key_file),
         authorization=authorization,
+        impersonation=impersonation,
         verify=settings.verify_ssl,
         server_name=settings.tls_server_name,
-        proxy=settings.proxy or ambient,
+        proxy=proxy,
     )
