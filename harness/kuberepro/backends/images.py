@@ -29,12 +29,12 @@ def save(engine: str, image: str, archive: Path) -> Path:
     return archive
 
 
-def name_in(archive: Path) -> str:
-    """Of the one image in an archive from `docker save` or `podman save`."""
+def contents(archive: Path) -> tuple[str, str]:
+    """The name and the ID of the one image in an archive from `docker save` or `podman save`."""
     try:
         with tarfile.open(archive) as tar:
             stream = tar.extractfile("manifest.json")
             (entry,) = json.load(stream) if stream else []
-        return str(entry["RepoTags"][0])
+        return entry["RepoTags"][0], "sha256:" + Path(entry["Config"]).stem.removeprefix("sha256:")
     except (tarfile.TarError, KeyError, ValueError, TypeError, IndexError) as error:
         raise Inconclusive(f"{archive.name} must hold one tagged image, as `docker save NAME:TAG` writes it") from error

@@ -91,14 +91,25 @@ class Kind(InContainers):
             yield cluster
 
     def _load(self, job: dict[str, Any], image: str) -> tuple[str, set[str]]:
+        before = _stored_images(job)
         with scratch() as folder:
             archive = Path(image) if image.startswith("/") else images.save(job["engine"], image, folder / "image.tar")
-            name = images.name_in(archive)
+            name, identity = images.contents(archive)
             processes.run("kind load", self.driver(job | {"do": "load", "archive": str(archive)}), START_SECONDS)
-        # A pod's status names an image by its ID, or by any of the digests that containerd imported it under.
-        inspect = [job["engine"], "exec", f"{job['name']}-control-plane", "crictl", "inspecti", name]
-        status = json.loads(processes.run("crictl", inspect, 60))["status"]
-        return name, {status["id"], *(each.partition("@")[2] for each in status["repoDigests"])}
+        # A pod's status names an image by its ID, its manifest's digest, or that of the archive's index (import-DATE).
+        digests = {
+            digest
+            for reference, digest in _stored_images(job).items()
+            if reference == identity or (reference.startswith("import-") and reference not in before)
+        }
+        return name, {identity, *digests}
+
+
+def _stored_images(job: dict[str, Any]) -> dict[str, str]:
+    """The digest of each reference that the node's containerd has."""
+    listing = [job["engine"], "exec", f"{job['name']}-control-plane", "ctr", "--namespace=k8s.io", "images", "list"]
+    rows = map(str.split, processes.run("ctr", listing, 60).splitlines())
+    return {row[0]: row[2] for row in rows if row}
 
 
 def _log(api: Api, pod: str) -> str:
