@@ -4,7 +4,6 @@ Cases mostly wait, so they run in threads: one for each cluster, and one for eac
 """
 
 import math
-import os
 import threading
 import time
 from collections import defaultdict
@@ -16,7 +15,7 @@ from dataclasses import dataclass, field
 from kuberepro.backends.cluster import Backend, ClusterSpec
 from kuberepro.base.errors import Inconclusive, Skip
 from kuberepro.base.redaction import Redactor
-from kuberepro.base.waiting import cancelled_by, check_cancelled, holding
+from kuberepro.base.waiting import cancelled_by, check_cancelled
 from kuberepro.engine.site import Site
 from kuberepro.kube.discovery import defined_by
 from kuberepro.results.record import Result
@@ -66,7 +65,6 @@ class Runner:
         self._linger = linger
         self._cancel = threading.Event()
         self._lock = threading.Lock()
-        self._starting = threading.Semaphore(os.cpu_count() or 1)
         self._sites = ThreadPoolExecutor(backend.width, "kuberepro-cluster")
         self._idle: dict[ClusterSpec, Site] = {}
         self._running: list[Site] = []
@@ -138,8 +136,7 @@ class Runner:
     def _start(self, stack: ExitStack, spec: ClusterSpec) -> Site:
         check_cancelled()
         self._backend.prefetch(spec)
-        with holding(self._starting):
-            site = Site(stack, stack.enter_context(self._backend.start(spec)), self._backend.options)
+        site = Site(stack, stack.enter_context(self._backend.start(spec)), self._backend.options)
         self._running.append(site)
         stack.callback(self._running.remove, site)
         return site

@@ -13,7 +13,9 @@ known:
 requires: {kubernetes: ">=1.24"}
 timeout: 2m
 steps:
-  - {id: tf, run: terraform apply -auto-approve, may_fail: true}
+  # A buggy provider takes 10 s. Cases with a background step count as long, and so start early.
+  - {id: tf, run: terraform apply -auto-approve, background: true, may_fail: true}
+  - wait: tf.exit != null
   - {id: account, request: GET serviceaccount/robot}
   - {name: "control: the cluster gave the account no Secret", wait: "!has(account.object.secrets)"}
 outcomes:
