@@ -67,15 +67,13 @@ class Observer:
         return glimpses
 
     def pause(self, *deadlines: float) -> float:
-        """How long until the next pass, unless a watch wakes us. No watch is opened before it is needed."""
+        """How long until the next pass, unless a watch wakes us. Watches open here, as most checks never need one."""
         for source in self._sources.values():
             source.watch()
         watched = all(each.watched and each.reliable for each in self._sources.values())
         polled = not watched or any(each.polled for each in self._conditions)
-        ahead = [moment for each in self._conditions for moment in each.deadlines() if moment > self.now]
-        left = (
-            min([*ahead, *(moment for moment in deadlines if moment > self.now)], default=math.inf) - time.monotonic()
-        )
+        moments = (*deadlines, *(moment for each in self._conditions for moment in each.deadlines()))
+        left = min((moment for moment in moments if moment > self.now), default=math.inf) - time.monotonic()
         return max(min(left, _POLLED_PAUSE if polled else _WATCHED_PAUSE), 0)
 
 

@@ -88,10 +88,9 @@ class Runner:
     def submit(self, cases: Sequence[Case]) -> list[Future[Result]]:
         self.folder.plan(case.blank_result() for case in cases)
         pending = [_Pending(case) for case in cases]
+        real = [each for each in pending if each.case.role != "idle"]
         for idle in (each for each in pending if each.case.role == "idle"):
-            idle.others = [
-                each for each in pending if each.case.scenario is idle.case.scenario and each.case.role != "idle"
-            ]
+            idle.others = [each for each in real if each.case.scenario is idle.case.scenario]
         groups: dict[ClusterSpec, list[_Pending]] = defaultdict(list)
         for each in sorted(pending, key=lambda each: (each.case.role == "idle", -_weight(each.case))):
             for number in range(each.case.repeat):
