@@ -206,6 +206,12 @@ def test_a_kubeconfig_and_a_tool_may_impersonate(warm, theirs):
     assert kuberepro("run", *guest, "--namespace", "lent").cases[0]["observed"] == "fixed"
 
 
+def test_a_broken_kubeconfig_is_named_by_line_and_not_quoted():
+    scenario(FIXED)
+    done = kuberepro("run", "--kubeconfig", write("config", "users:\n- user:\n\ttoken: hush-hush"))
+    assert (done.status, "line 3 is not valid YAML" in done.stderr, "hush" in done.stderr) == (2, True, False)
+
+
 def test_a_socks_proxy_is_refused_by_name(warm):
     config = json.loads(Path(warm["kubeconfig"]).read_text())
     config["clusters"][0]["cluster"]["proxy-url"] = "socks5://127.0.0.1:9"

@@ -11,6 +11,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
 
+from yaml.parser import ParserError
+from yaml.scanner import ScannerError
+
 from kuberepro.base.errors import BadInput
 from kuberepro.kube.api import Endpoint, Headers
 
@@ -73,11 +76,12 @@ def _failing_loudly(what: str) -> Iterator[None]:
     logging.root.addHandler(complaints)
     try:
         yield
+    except (ScannerError, ParserError) as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise BadInput(f"{what}: line {line} is not valid YAML: {error.problem}") from error
     except Exception as error:  # it raises whatever its parsers do, and their messages may quote credentials
-        detail = (
-            str(error) if type(error).__name__ == "ConfigException" else f"not a kubeconfig ({type(error).__name__})"
-        )
-        raise BadInput(f"{what}: {detail}") from error
+        kind = type(error).__name__
+        raise BadInput(f"{what}: {error if kind == 'ConfigException' else f'not a kubeconfig ({kind})'}") from error
     finally:
         logging.root.removeHandler(complaints)
     if complaints.messages:
