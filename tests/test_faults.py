@@ -120,6 +120,7 @@ def test_tools_that_hang_or_print_without_end():
 
 @pytest.mark.parametrize("version", ["1.17", "1.20", "1.22", "1.23", "1.34"])
 def test_only_the_api_server_listens_and_on_loopback_with_authentication(version):
+    assert kuberepro("cache", "prefetch", "kubectl-sort-by-natural", "--k8s", version).status == 0  # the proxy is dead
     running = Running(
         "exec", "--k8s", version, "--", "sh", "-c", "sleep 777$((1+2))", env={"HTTPS_PROXY": "http://127.0.0.1:9"}
     )
