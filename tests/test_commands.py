@@ -209,7 +209,7 @@ def test_an_external_controller_is_left_to_the_user(warm):
         "KUBECONFIG="
     )
     kubeconfig, _, namespace = told.strip(")\n").split()
-    env = {"KUBECONFIG": kubeconfig, "NAMESPACE": namespace, "PYTHONDONTWRITEBYTECODE": "1"}
+    env = {"KUBECONFIG": kubeconfig, "NAMESPACE": namespace, "PYTHONDONTWRITEBYTECODE": "1", "TMPDIR": str(Path.cwd())}
     with subprocess.Popen([sys.executable, ROOT / "examples/greeter/controller/v1_0_0.py"], env=env) as controller:
         done = running.finish()
         controller.kill()
