@@ -49,7 +49,7 @@ def once(argv: Command, env: Mapping[str, str] | None = None, *, memory: bool = 
                 own = max(own, size := process.memory_info().rss)
                 total = max(total, size + sum(each.memory_info().rss for each in process.children(recursive=True)))
             with suppress(subprocess.TimeoutExpired, psutil.TimeoutExpired):
-                process.wait(0.25 if time.perf_counter() - began < 30 else 2)  # sampling is not free
+                process.wait(min((time.perf_counter() - began) / 10 + 0.02, 2))  # sampling is not free
         status = process.wait()
         seconds = time.perf_counter() - began
         output.seek(0)
