@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from conftest import run, scenario, write
+from conftest import eventually, run, scenario, write
 from kuberepro.engine.conditions import Observer
 from kuberepro.kube.api import Api, ApiError, Response
 
@@ -129,6 +129,19 @@ def test_rule_3_nor_do_an_old_state_and_a_new_exit_status():
     assert verdict("{get: configmap/b}", buggy=buggy, steps=steps, top="timeout: 20s").observed == "fixed"
 
 
+def test_rule_3_a_brief_bug_counts_with_the_output_that_came_beside_it(monkeypatch):
+    read = Observer.next_pass
+
+    def after_it_is_all_over(observer):
+        if any(source.watched for source in observer._sources.values()):
+            eventually(lambda: observer.sandbox.current()["bg"]["exit"] is not None)
+        return read(observer)
+
+    monkeypatch.setattr(Observer, "next_pass", after_it_is_all_over)
+    steps = later("*(print('now') or ('GET', maps))", set_to("bad"), set_to("good"))
+    assert verdict(GOOD, buggy=f"[bg.stdout.contains('now'), {BAD}]", steps=steps, settle=20).observed == "buggy"
+
+
 def answer_with(monkeypatch, wanted, code, times=10**6):
     """The server is real, but a FAKE answer takes the place of its own for the requests that `wanted` picks."""
     request, left = Api.request, iter(range(times))
@@ -145,6 +158,36 @@ def answer_with(monkeypatch, wanted, code, times=10**6):
 def test_rule_3_a_bug_that_cannot_be_read_is_not_ruled_out(code, monkeypatch):
     answer_with(monkeypatch, "/limitranges", code)
     result = verdict(GOOD, buggy="{get: limitranges}", settle=0)
+    assert (result.status, "what buggy rests on could not be read" in result.reason) == ("inconclusive", True)
+
+
+def test_rule_3_the_settle_does_not_run_while_a_bug_cannot_be_read(monkeypatch):
+    answer_with(monkeypatch, "/limitranges", 500, times=30)  # 1.5 s or more
+    result = verdict(GOOD, buggy="{get: limitranges}", top="timeout: 30s", settle=1.5)
+    assert (result.observed, result.steps[-1].seconds >= 2.9) == ("fixed", True)
+
+
+def test_rule_3_nor_does_a_namespace_that_may_not_be_read_rule_out_an_absence(monkeypatch):
+    request = Api.request
+
+    def refusing(api, method, path, *body, **options):  # a FAKE refusal of the namespace, and of nothing in it
+        return Response(403) if path.endswith("/kube-public") else request(api, method, path, *body, **options)
+
+    monkeypatch.setattr(Api, "request", refusing)
+    buggy = "{get: configmap/none, namespace: kube-public, absent: true}"
+    assert verdict(GOOD, buggy=buggy, settle=0).status == "inconclusive"
+
+
+@pytest.mark.parametrize("version", ["1.29", "1.34"])  # discovery by group, and aggregated
+def test_rule_3_nor_is_a_kind_whose_server_is_down(version):
+    spec = "group: down.example.com, version: v1, groupPriorityMinimum: 100, versionPriority: 1, insecureSkipTLSVerify: true"
+    steps = f"""
+      {{create: {{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {{name: v1.down.example.com}},
+                  spec: {{{spec}, service: {{name: none, namespace: default}}}}}}, timeout: 30s}},
+      {{request: /apis, until: body.contains('down.example.com'), timeout: 30s}},
+      {{request: /apis/down.example.com/v1, until: code == 503, timeout: 30s}}"""
+    top = "timeout: 1s\ncluster: {exclusive: true}"
+    result = verdict(GOOD, buggy="{get: gadgets}", steps=" ".join(steps.split()), top=top, settle=0, k8s=version)
     assert (result.status, "what buggy rests on could not be read" in result.reason) == ("inconclusive", True)
 
 

@@ -24,7 +24,7 @@ class Observer:
     def __init__(self, sandbox: Sandbox, extra: dict[str, Any] | None = None) -> None:
         self.sandbox = sandbox
         self._extra = {} if extra is None else extra  # its owner may change it between passes
-        self.variables = self.earlier_variables = sandbox.current() | self._extra
+        self.variables = sandbox.current() | self._extra
         self.now = 0.0  # when the last pass began
         self._sources: dict[tuple[str, str, str], Source] = {}
         self._conditions: list[Condition] = []
@@ -58,7 +58,7 @@ class Observer:
     def next_pass(self) -> list[Glimpse]:
         """Reads everything afresh and updates every condition."""
         self.now = time.monotonic()
-        self.earlier_variables, self.variables = self.variables, self.sandbox.current() | self._extra
+        self.variables = self.sandbox.current() | self._extra
         for source in self._sources.values():
             source.refresh()
         glimpses = self._history.catch_up(self._sources.values())
@@ -97,6 +97,10 @@ class Condition(ABC):
         return self.polled or bool(self.sources)
 
     @property
+    def unread(self) -> bool:
+        return self.possible and not self.true
+
+    @property
     def holds(self) -> bool:
         return self.since is not None and (not self.needs or self._observer.now >= self.since + self.needs)
 
@@ -115,7 +119,9 @@ class Condition(ABC):
         return any(source in state for source in glimpse.changed) and not self.true_in(state)
 
     def held_at(self, glimpse: Glimpse) -> bool:
-        return not self.sources.isdisjoint(glimpse.changed) and self.holds_in(glimpse.state)
+        """The state that a watch began with is older than a log or an exit status of now, so those do not join it."""
+        news = (source for source in glimpse.changed if glimpse.state[source].from_watch or not self.polled)
+        return not self.sources.isdisjoint(news) and self.holds_in(glimpse.state)
 
     def holds_in(self, state: State) -> bool:
         """One moment cannot make up a `for`."""
@@ -136,7 +142,7 @@ class Condition(ABC):
 
     @abstractmethod
     def true_in(self, state: State) -> bool:
-        """At a moment between the last two passes. What the state does not tell must be true on both."""
+        """At a moment between the last two passes. A source that the state lacks must be true on both."""
 
     @abstractmethod
     def found_nothing(self) -> bool:
@@ -220,9 +226,8 @@ class _Test(Condition):
         in_pattern = check.like is not None and (not check.get or any(expressions.find_computed(check.like)))
         self.polled = bool(check.log or mentioned & set(sandbox.running) or (in_pattern and sandbox.running))
 
-    def _differences_in(self, reading: Reading | None, *, earlier: bool = False) -> list[Difference]:
-        variables = self._observer.earlier_variables if earlier else self._observer.variables
-        return self._unbound or checks.faults_of(self._check, self._observer.sandbox, variables, reading)
+    def _differences_in(self, reading: Reading | None) -> list[Difference]:
+        return self._unbound or checks.faults_of(self._check, self._observer.sandbox, self._observer.variables, reading)
 
     def _evaluate(self, glimpses: Sequence[Glimpse]) -> tuple[bool, bool]:
         self._was_true = self.true
@@ -230,10 +235,9 @@ class _Test(Condition):
         return not self._differences, all(isinstance(each.actual, checks.Unseen) for each in self._differences)
 
     def true_in(self, state: State) -> bool:
-        if not self._source or self._source not in state:
-            return self._was_true and self.true
-        reading = state[self._source]
-        return not self._differences_in(reading) and not (self.polled and self._differences_in(reading, earlier=True))
+        if not self._source:
+            return self.true
+        return not self._differences_in(state[self._source]) if self._source in state else self._was_true and self.true
 
     def found_nothing(self) -> bool:
         if self.needs or not (self._source or self._check.log):

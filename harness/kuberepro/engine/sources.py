@@ -20,6 +20,7 @@ class Reading:
     error: str = ""  # with an error, nothing is known: not even that there are no items
     revision: int = 0
     blind: bool = False  # the error hides what is there, unlike "no such kind"
+    from_watch: bool = False
 
     @property
     def versions(self) -> set[tuple[str, int]]:
@@ -74,7 +75,7 @@ class Source:
         try:
             self._resource = resource = sandbox.resource(self._kind)
         except (UnknownKind, ApiError) as error:
-            return Reading([], str(error), blind=isinstance(error, ApiError))
+            return Reading([], str(error), blind=isinstance(error, ApiError) or bool(sandbox.site.discovery.down))
         response = sandbox.api.read(resource.path(self._namespace), query=self._query, timeout=10)
         if response.code == 404:
             sandbox.site.discovery.forget(resource.group)
@@ -88,7 +89,7 @@ class Source:
         if not items and self._namespace != sandbox.namespace:
             namespace = sandbox.api.read(f"/api/v1/namespaces/{quote(self._namespace, safe='')}")
             if not namespace.ok:
-                return Reading([], f"cannot see a namespace {self._namespace}")
+                return Reading([], f"cannot see a namespace {self._namespace}", blind=namespace.code != 404)
         return Reading(items, revision=_revision(response.object.get("metadata", {})))
 
     def watch(self) -> None:
@@ -104,7 +105,8 @@ class Source:
             state[item["metadata"]["name"]] = item
             if change == "DELETED":
                 del state[item["metadata"]["name"]]
-            self._report(Reading([state[name] for name in sorted(state)], revision=_revision(item["metadata"])))
+            items = [state[name] for name in sorted(state)]
+            self._report(Reading(items, revision=_revision(item["metadata"]), from_watch=True))
             sandbox.wake.set()
 
         def on_end() -> None:

@@ -46,6 +46,7 @@ class _Judge:
         self._began = time.monotonic()
         self._grace = self._settle + sum(check.for_ for check in file.checks())
         self._settling = False  # fixed has been seen to hold alone
+        self._unread_at = 0.0  # when a rival last could not be read, so that the settle would not have seen it
         self._suspected: list[str] = []
         self._glimpsed: str | None = None  # a rival that held between two passes
 
@@ -67,6 +68,8 @@ class _Judge:
         self._settling = fixed and self._fixed.holds
         # A rival that is waiting out its `for`, or that cannot be read, may yet win.
         contested = any(rival.possible for rival in self._rivals.values())
+        if any(rival.unread for rival in self._rivals.values()):
+            self._unread_at = self._observer.now
         if self._settling and self._settled_at() <= self._observer.now and not contested:
             return FIXED
         self._give_up_if_due(fixed)
@@ -92,7 +95,7 @@ class _Judge:
         return self._rivals.get(name, self._fixed)
 
     def _settled_at(self) -> float:
-        return (self._fixed.since or 0) + self._settle if self._settle else 0
+        return max(self._fixed.since or 0, self._unread_at) + self._settle if self._settle else 0
 
     def _give_up_if_due(self, fixed: bool) -> None:
         """What was true at the timeout gets the time that it needs."""
@@ -104,7 +107,7 @@ class _Judge:
         if self._observer.now <= deadline + (self._grace + _LAST_PASS if begun else 0):
             return
         for name, outcome in {**self._rivals, FIXED: self._fixed}.items():
-            if outcome.possible and not outcome.true:
+            if outcome.unread:
                 raise Outage(f"what {name} rests on could not be read, so it is neither shown nor ruled out")
         raise Inconclusive(f"no outcome held within {self._timeout:g} s")
 

@@ -67,6 +67,7 @@ class Discovery:
     def __init__(self, api: Api) -> None:
         self._api = api
         self._known: dict[str, list[Resource]] = {}
+        self.down: set[str] = set()  # aggregated APIs whose kinds are unknown, as their server does not answer
         self._order: list[str] = []
         self._lock = threading.Lock()
 
@@ -107,6 +108,7 @@ class Discovery:
             # 503 is an aggregated API whose server is down, which must not hide the other groups.
             if not response.ok and response.code not in (404, 503):
                 raise ApiError(f"GET {root(api_version)}", response)
+            (self.down.add if response.code == 503 else self.down.discard)(api_version)
             known = self._known[api_version] = [
                 Resource(api_version, each["kind"], each["name"], each["namespaced"], _aliases(each, "singularName"))
                 for each in response.object.get("resources") or []
@@ -137,6 +139,7 @@ class Discovery:
             for group in response.object.get("items", []):  # one request tells all, from 1.30
                 for version in group.get("versions", []):
                     order.append(api_version := f"{group['metadata']['name']}/{version['version']}")
+                    (self.down.add if version.get("freshness") == "Stale" else self.down.discard)(api_version)
                     self._known[api_version] = [
                         Resource(
                             api_version,
@@ -154,6 +157,7 @@ class Discovery:
                     for version in group["versions"]:
                         self._known.pop(version["groupVersion"], None)
             self._order = order
+            self.down.intersection_update(order)
         return order
 
 
