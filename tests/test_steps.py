@@ -250,10 +250,6 @@ def test_an_expired_watch_is_opened_again():
         source.refresh()
         source.watch()
         namespace.apply({"apiVersion": "example.com/v1", "kind": "Late", "metadata": {"name": "a"}})
-        assert (
-            eventually(lambda: [item for each in source.states_until(math.inf) for item in each.items])[0]["metadata"][
-                "name"
-            ]
-            == "a"
-        )
+        seen = eventually(lambda: [item for each in source.states_until(math.inf) for item in each.items])
+        assert seen[0]["metadata"]["name"] == "a"
         source.close()

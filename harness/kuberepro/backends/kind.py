@@ -115,13 +115,13 @@ def _stored_images(job: dict[str, Any]) -> dict[str, str]:
 def _log(api: Api, pod: str) -> str:
     """A crash's last words are in the log of the container before this one."""
     path = f"/api/v1/namespaces/kube-system/pods/{pod}/log"
-    responses = [api.request("GET", path, query={"previous": previous}) for previous in ("true", "false")]
+    responses = [api.read(path, query={"previous": previous}) for previous in ("true", "false")]
     if not any(response.ok for response in responses):
         raise Inconclusive(f"cannot read the log of {pod}: {responses[1]}")
     return "".join(response.body.decode(errors="replace") for response in responses if response.ok)
 
 
 def _restarts(api: Api) -> int:
-    pods = api.call("GET", "/api/v1/namespaces/kube-system/pods?labelSelector=tier%3Dcontrol-plane")["items"]
-    statuses = [status for pod in pods for status in pod["status"].get("containerStatuses", [])]
+    listed = api.call("GET", "/api/v1/namespaces/kube-system/pods", query={"labelSelector": "tier=control-plane"})
+    statuses = [status for pod in listed["items"] for status in pod["status"].get("containerStatuses", [])]
     return sum(status["restartCount"] + ("terminated" in status["state"]) for status in statuses)

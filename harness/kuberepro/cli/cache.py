@@ -53,17 +53,18 @@ def _prefetch(args: argparse.Namespace) -> None:
 
     scenarios, options = arguments.selected(args), arguments.options_of(args)
     with Display() as display:
-        store = Store(progress=display.download)
         # Not `choose`: a machine may fill its cache before it has a container engine.
         backend = (
-            choice.create(options.backend, options, store)
+            choice.create(options.backend, options, Store(progress=display.download))
             if options.backend
             else choice.choose(options, display.notify, display.download)
         )
         cases = [case for case in Planner(backend).run(scenarios) if not case.skip]
         jobs = [partial(backend.prefetch, spec) for spec in {case.spec for case in cases}]
         jobs += [
-            partial(provision.prefetch, store, case.scenario, case.build_on(case.spec.version), case.spec.version)
+            partial(
+                provision.prefetch, backend.store, case.scenario, case.build_on(case.spec.version), case.spec.version
+            )
             for case in cases
         ]
         with ThreadPoolExecutor(4) as threads:

@@ -11,7 +11,6 @@ from typing import Any
 from kuberepro.backends.readiness import wait_for_account
 from kuberepro.base import versions
 from kuberepro.base.errors import Inconclusive, Skip
-from kuberepro.base.lifelines import ending_daemons
 from kuberepro.engine.gateway import open_gateway
 from kuberepro.engine.site import Site
 from kuberepro.engine.workspace import Workspace
@@ -88,9 +87,7 @@ class Sandbox:
         for credential in access["user"].values():
             self.ledger.redactor.learn_value(credential)
         self._learn_secrets_as_they_come()
-        site = self.site
-        site.once("daemons", lambda: site.stack.enter_context(ending_daemons(site.folder)))
-        return Workspace(self.stack, site.folder / self.id, self.scenario, access, self.namespace, self.wake)
+        return Workspace(self.stack, self.site.folder / self.id, self.scenario, access, self.namespace, self.wake)
 
     def _learn_secrets_as_they_come(self) -> None:
         """A tool may make a Secret, print it and delete it, all without us."""

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from kuberepro.backends.cluster import Cluster
 from kuberepro.base.errors import Inconclusive, Skip
-from kuberepro.base.lifelines import scratch
+from kuberepro.base.lifelines import ending_daemons, scratch
 from kuberepro.base.waiting import cancelled_by, check_cancelled
 from kuberepro.engine import cleanup
 from kuberepro.engine.ledger import Created, Ledger, read_journal
@@ -41,6 +41,7 @@ class Site:
         self.stack = stack
         self.discovery = Discovery(cluster.api)
         self.folder: Path = stack.enter_context(scratch())
+        stack.enter_context(ending_daemons(self.folder))
         self.ledger = self.new_ledger()
         self._lock = threading.Lock()
         self._freed = threading.Condition()

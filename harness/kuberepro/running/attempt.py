@@ -110,7 +110,7 @@ class Attempt:
         record_trouble(result, error)
         # A build that does nothing should get no verdict. That proves something only if the cluster was sound.
         sound = self._began_steps and isinstance(error, Inconclusive) and not isinstance(error, Outage | Cancelled)
-        if result.role == "idle" and sound and sandbox.api.request("GET", "/version").ok:
+        if result.role == "idle" and sound and sandbox.api.read("/version").ok:
             result.status = "passed"
 
     def _finish(self, sandbox: Sandbox) -> None:

@@ -36,6 +36,9 @@ class _Pending:
     slowest: float = 0
     others: "list[_Pending]" = field(default_factory=list)  # for a build that does nothing: the real ones
 
+    def __post_init__(self) -> None:
+        self.weight = _weight(self.case)
+
     def longest_wait(self) -> float:
         """Doing nothing is given as long as any real build needed, its settle included, and no longer."""
         if not self.others or not all(each.future.done() for each in self.others):
@@ -92,13 +95,13 @@ class Runner:
         for idle in (each for each in pending if each.case.role == "idle"):
             idle.others = [each for each in real if each.case.scenario is idle.case.scenario]
         groups: dict[ClusterSpec, list[_Pending]] = defaultdict(list)
-        for each in sorted(pending, key=lambda each: (each.case.role == "idle", -_weight(each.case))):
+        for each in sorted(pending, key=lambda each: (each.case.role == "idle", -each.weight)):
             for number in range(each.case.repeat):
                 if each.case.skip:
                     self._give_up(each, Skip(each.case.skip))
                 else:
                     groups[each.case.spec_of_attempt(number)].append(each)
-        for spec, group in sorted(groups.items(), key=lambda item: -sum(_weight(each.case) for each in item[1])):
+        for spec, group in sorted(groups.items(), key=lambda item: -sum(each.weight for each in item[1])):
             self._sites.submit(self._serve, spec, group)
         return [each.future for each in pending]
 
@@ -113,9 +116,9 @@ class Runner:
                 self._give_up(each, error)
             return
         with ThreadPoolExecutor(self._backend.options.jobs, "kuberepro-case") as threads:
-            crowd_at = time.monotonic() + _HEAD_START * (_weight(group[0].case) > _LONG)
+            crowd_at = time.monotonic() + _HEAD_START * (group[0].weight > _LONG)
             for each in group:
-                if _weight(each.case) <= _LONG:  # it ends early anyway, and would slow the first steps of the others
+                if each.weight <= _LONG:  # it ends early anyway, and would slow the first steps of the others
                     self._cancel.wait(crowd_at - time.monotonic())
                 threads.submit(self._attempt, each, site)
         if self._linger and not spec.exclusive and not spec.owner and not site.cluster.faults():
