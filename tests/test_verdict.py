@@ -129,7 +129,9 @@ def test_rule_3_nor_do_an_old_state_and_a_new_exit_status():
     assert verdict("{get: configmap/b}", buggy=buggy, steps=steps, top="timeout: 20s").observed == "fixed"
 
 
-def test_rule_3_a_brief_bug_counts_with_the_output_that_came_beside_it(monkeypatch):
+@pytest.fixture
+def late_reader(monkeypatch):
+    """Once watches are open, nothing is read until the background step has ended."""
     read = Observer.next_pass
 
     def after_it_is_all_over(observer):
@@ -138,6 +140,10 @@ def test_rule_3_a_brief_bug_counts_with_the_output_that_came_beside_it(monkeypat
         return read(observer)
 
     monkeypatch.setattr(Observer, "next_pass", after_it_is_all_over)
+
+
+@pytest.mark.usefixtures("late_reader")
+def test_rule_3_a_brief_bug_counts_with_the_output_that_came_beside_it():
     steps = later("*(print('now') or ('GET', maps))", set_to("bad"), set_to("good"))
     assert verdict(GOOD, buggy=f"[bg.stdout.contains('now'), {BAD}]", steps=steps, settle=20).observed == "buggy"
 
@@ -270,6 +276,7 @@ def test_rule_4_text_after_a_nul_is_still_seen():
     assert result.reason == "no outcome held within 1 s"
 
 
+@pytest.mark.usefixtures("late_reader")
 def test_rule_4_an_absence_must_last_throughout():
     flash = later("'POST', maps, {'metadata': {'name': 'b'}}", "'DELETE', maps + '/b'")
     result = verdict("{get: configmap/b, absent: true, for: 30s}", steps=flash)
