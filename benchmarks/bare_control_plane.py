@@ -17,7 +17,7 @@ with tempfile.TemporaryDirectory() as folder, socket.socket() as free:
     children = []
 
     def start(program: str, flags: str) -> None:
-        env = {"GOGC": "200"} | ({"GOMAXPROCS": "1"} if program == etcd else {})
+        env = {"GOGC": "400", "GODEBUG": "memprofilerate=0"} | ({"GOMAXPROCS": "1"} if program == etcd else {})
         children.append(subprocess.Popen([program, *flags.split()], cwd=folder, env=env, stderr=subprocess.DEVNULL))
 
     def wait_for(path: str, text: bytes = b"") -> None:
@@ -38,7 +38,7 @@ with tempfile.TemporaryDirectory() as folder, socket.socket() as free:
             etcd,
             "--listen-client-urls=unix://e:0 --advertise-client-urls=unix://e:0 --listen-peer-urls=unix://p:0 "
             "--initial-advertise-peer-urls=unix://p:0 --initial-cluster=default=unix://p:0 "
-            "--unsafe-no-fsync --heartbeat-interval=10 --election-timeout=50",
+            "--unsafe-no-fsync --heartbeat-interval=40 --election-timeout=200",
         )
         request = (
             "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out crt "

@@ -48,6 +48,15 @@ def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True)
+def no_internal_error(request, tmp_path):
+    """A bug of ours also makes a case inconclusive, which is just what many tests expect."""
+    yield
+    if not request.node.get_closest_marker("internal_error"):
+        for file in tmp_path.rglob("results/*.json"):
+            assert '"cause": "internal"' not in file.read_text(), file.read_text()
+
+
 @dataclass
 class Finished:
     status: int
@@ -100,10 +109,25 @@ def scenario(text, name="bug"):
     return write(f"scenarios/{name}/scenario.yaml", f"title: {name}\n{textwrap.dedent(text).lstrip()}").parent
 
 
-def run(*wanted, **options):
+def crd(kind, scope="Namespaced"):
+    schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+    spec = {"group": "example.com", "scope": scope, "names": {"kind": kind, "plural": f"{kind.lower()}s"}}
+    spec["versions"] = [{"name": "v1", "served": True, "storage": True, "schema": schema}]
+    metadata = {"name": f"{kind.lower()}s.example.com"}
+    return json.dumps(
+        {
+            "apiVersion": "apiextensions.k8s.io/v1",
+            "kind": "CustomResourceDefinition",
+            "metadata": metadata,
+            "spec": spec,
+        }
+    )
+
+
+def run(*wanted, command="run", **options):
     """The results of running scenarios in this process. The default is all of ./scenarios, on 1.29."""
     with Session(Options(**{"k8s": K8S, **options}), Display()) as session:
-        return session.run(session.planner.run(catalog.select([str(each) for each in wanted])))
+        return session.run(getattr(session.planner, command)(catalog.select([str(each) for each in wanted])))
 
 
 class Running:

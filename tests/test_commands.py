@@ -10,12 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conftest import ROOT, Running, eventually, kuberepro, scenario, write
-from kuberepro.options import Options
-from kuberepro.reporting.terminal import Display
-from kuberepro.running import bisection, runner
-from kuberepro.scenario import catalog
-from kuberepro.session import Session
+from conftest import ROOT, Running, eventually, kuberepro, run, scenario, write
+from kuberepro.reporting import verification
+from kuberepro.results.record import CheckRecord, Result
+from kuberepro.running import bisection, tally
 
 FAST = ("--k8s", "1.29", "--settle", "0.1", "--json")
 OUTCOMES = "steps: [{id: it, run: mytool}]\noutcomes: {buggy: it.stdout == 'bad', fixed: it.stdout == 'good'}"
@@ -24,8 +22,7 @@ GOOD = "it.stdout == 'good'"
 
 def control():
     """The result of the build that does nothing, from `prove` in this process."""
-    with Session(Options(k8s="1.29", settle=0.1), Display()) as session:
-        return session.run(session.planner.prove(catalog.select()))[-1]
+    return run(command="prove", settle=0.1)[-1]
 
 
 @pytest.fixture
@@ -43,7 +40,7 @@ def tool(warm):
         "1.2.0": "good",
     }
     for version, word in says.items():
-        write(f"bin/{version}", f"#!/bin/sh\nprintf '{word}'")
+        write(f"bin/{version}", f"#!/bin/sh\nprintf '{word}'  # {version}")
     write(
         "subjects/mytool.yaml",
         f"kind: tool\nversions: {json.dumps({version: f'../bin/{version}' for version in says})}",
@@ -68,12 +65,12 @@ def test_prove_refuses_a_scenario_in_which_doing_nothing_is_a_fix(tool):
     assert (done.status, done.cases[-1]["status"], done.json["headline"]) == (
         1,
         "failed",
-        "Proved 0 of 1 scenarios. Not proved: bug",
+        "Not proved: bug.",
     )
 
 
 def test_doing_nothing_is_given_as_long_as_the_real_builds_need(tool, monkeypatch):
-    monkeypatch.setattr(runner, "_SHORTEST_CONTROL", 0)
+    monkeypatch.setattr(tally, "_SHORTEST_CONTROL", 0)
     steps = "[{id: it, run: mytool}, {id: slow, run: sleep 2, background: true}, {wait: slow.exit == 0}]"
     outcomes = "outcomes: {buggy: it.stdout == 'bad', fixed: it.stdout != 'bad'}"
     scenario(f"subject: mytool\nproof: {{1.0.1: buggy, 1.0.2: fixed}}\nsteps: {steps}\n{outcomes}")
@@ -81,7 +78,7 @@ def test_doing_nothing_is_given_as_long_as_the_real_builds_need(tool, monkeypatc
 
 
 def test_and_not_the_whole_timeout(tool, monkeypatch):
-    monkeypatch.setattr(runner, "_SHORTEST_CONTROL", 0)
+    monkeypatch.setattr(tally, "_SHORTEST_CONTROL", 0)
     scenario(f"subject: mytool\nproof: {{1.0.1: buggy}}\ntimeout: 1m\n{OUTCOMES.replace(GOOD, '{get: configmap/a}')}")
     result = control()
     assert (result.status, "no outcome held" in result.reason, "60 s" in result.reason) == ("passed", True, False)
@@ -106,10 +103,11 @@ def test_a_controller_that_does_nothing_has_an_empty_log(warm):
     assert control().category == "fixed by doing nothing"
 
 
-def test_verify_refuses_it_too(tool):
+@pytest.mark.parametrize("baseline", ["1.0.1", "none"])
+def test_verify_refuses_it_too(tool, baseline):
     file = tool / "scenario.yaml"
     file.write_text(file.read_text().replace("== 'good'", "!= 'bad'"))
-    done = kuberepro("verify", "bug", "--build", "/bin/true", *FAST)
+    done = kuberepro("verify", "bug", "--build", "/bin/true", "--baseline", baseline, *FAST)
     assert (done.status, "does nothing is fixed too" in done.json["headline"]) == (1, True)
 
 
@@ -153,39 +151,110 @@ def test_prove_only_what_changed(tool):
     assert {case["scenario"] for case in kuberepro("prove", "--changed", "HEAD", *FAST).cases} == {"new"}
 
 
-def test_verify_writes_the_transcript_and_the_record(tool):
+@pytest.mark.parametrize(
+    ("top", "status", "headline"),
+    [
+        ("proof: {1.0.1: buggy}", 3, "Not proved: bug (no build under 'proof' is fixed;"),
+        ("proof: {1.0.2: fixed}", 3, "Not proved: bug (no build under 'proof' is buggy)."),
+        ("proof: {1.0.1: buggy}\nopen: true", 0, "Reproduced, with no fix yet: bug."),
+    ],
+)
+def test_one_side_is_no_proof(tool, top, status, headline):
+    scenario(f"subject: mytool\n{top}\n{OUTCOMES}")
+    done = kuberepro("prove", *FAST)
+    assert (done.status, done.json["headline"][: len(headline)]) == (status, headline)
+
+
+def test_verify_writes_one_page_the_transcript_and_the_record(tool):
     done = kuberepro("verify", "bug", "--build", "bin/1.2.0", "--out", "ticket", *FAST)
     assert (done.status, done.json["headline"]) == (
         0,
-        "VERIFIED: bin/1.2.0 was fixed in 3 of 3 attempts, and the baseline 1.0.1 showed the bug.",
+        "VERIFIED: bin/1.2.0 was fixed in 8 of 8 attempts, and the baseline 1.0.1 showed the bug in 5 of 5. "
+        "A build that has the baseline's bug passes at most 1 time in 1,000.",
     )
-    record, transcript = (
-        json.loads(Path("ticket/verification.json").read_text()),
-        Path("ticket/verification.md").read_text(),
-    )
+    record, page = json.loads(Path("ticket/verification.json").read_text()), Path("ticket/verification.md").read_text()
     checksum = subprocess.check_output(["sha256sum", "bin/1.2.0"], text=True).split()[0]
     assert (record["verified"], record["cases"][1]["digests"]["mytool"]) == (True, f"sha256:{checksum}")
-    assert all(
-        text in transcript for text in (checksum, record["cases"][1]["scenario_hash"], "$ mytool\ngood", "v1.29.4")
-    )
+    wanted = [
+        checksum,
+        record["cases"][1]["scenario_hash"],
+        "| Result | shows the bug in 5 of 5 attempts | fixed in 8 of 8 attempts |",
+        "| `buggy` | `it.stdout == 'bad'` | true | false |",
+        """| `it.stdout` | `"bad"` | `"good"` |""",
+        "ran as cluster admin",
+        "kuberepro verify bug --k8s 1.29 --build bin/1.2.0 --settle 0.1",
+    ]
+    assert ([text for text in wanted if text not in page], "passed" in page) == ([], False)
+    assert "$ mytool\ngood" in Path("ticket/transcript.md").read_text()
     assert kuberepro("verify", "bug", "--build", "bin/1.2.0", "--out", "ticket", *FAST).status == 2
+
+
+def test_the_page_stays_one_page_and_its_text_stays_text(tmp_path):
+    checks = [CheckRecord("buggy", f"a || `b{n}`\n# <b>", True, {f"v{n}": "x" * 5000}) for n in range(100)]
+    usual = {"title": "a\n" * 99, "subject": "s", "backend": "local", "kubernetes": "v1.29.4", "evidence": "real"}
+    results = [
+        Result(f"bug-{n}", build=role, expected="fixed", role=role, status="passed", checks=checks, **usual)
+        for n in range(50)
+        for role in ("baseline", "candidate")
+    ]
+    verification.write(tmp_path, results, True, "headline", "command")
+    page = (tmp_path / "verification.md").read_text()
+    assert (len(page.splitlines()) <= 80, r"| `` a \|\| `b0` # <b> `` |" in page) == (True, True)
+
+
+def flaky(name, showing):
+    """A build that shows the bug on these calls."""
+    calls = write(f"{name}.calls/.keep", "").parent
+    script = f"n=1; until mkdir {calls}/$n 2>/dev/null; do n=$((n + 1)); done"
+    write(name, f"#!/bin/sh\n{script}\ncase $n in {showing}) printf bad;; *) printf good;; esac")
 
 
 @pytest.mark.parametrize(
     ("arguments", "status", "words"),
     [
-        (["--build", "1.0.1"], 1, "NOT VERIFIED: 1.0.1 was fixed in 0 of 3"),
-        (["--build", "flaky"], 1, "fixed in 2 of 3"),
-        (["--build", "1.2.0", "--baseline", "1.0.3"], 1, "did not show the bug"),
-        (["--build", "1.2.0", "--baseline", "flaky"], 0, "showed the bug"),
+        (["--build", "1.1.0"], 1, "NOT VERIFIED: 1.1.0 was fixed in 0 of 8"),
+        (["--build", "once"], 1, "fixed in 7 of 8"),
+        (["--build", "1.2.0", "--build", "1.1.0"], 1, "1.2.0 was fixed in 8 of 8 attempts, 1.1.0 was fixed in 0 of 8"),
+        (["--build", "1.2.0", "--baseline", "1.0.3"], 1, "did not show the bug: 0 of 20"),
+        (["--build", "1.2.0", "--baseline", "once"], 3, "showed the bug in 1 of 60"),
+        (["--build", "1.2.0", "--baseline", "rare", "--jobs", "1"], 0, "fixed in 88 of 88 attempts"),
+        (["--build", "late", "--baseline", "rare", "--jobs", "1"], 1, "fixed in 87 of 88 attempts"),
         (["--build", "1.2.0", "--baseline", "1.1.1"], 3, "NOT VERIFIED"),
         (["--build", "1.2.0", "--baseline", "none"], 0, "with no baseline"),
     ],
 )
-def test_verify_needs_the_bug_once_and_the_fix_always(tool, tmp_path, arguments, status, words):
-    write("flaky", f"#!/bin/sh\nmkdir {tmp_path}/once 2>/dev/null && printf bad || printf good")
+def test_verify_gives_the_candidate_more_attempts_the_rarer_the_bug_is(tool, arguments, status, words):
+    flaky("once", "1"), flaky("rare", "*5|*0"), flaky("late", "50")
     done = kuberepro("verify", "bug", *arguments, *FAST)
     assert (done.status, words in done.json["headline"]) == (status, True), done.json["headline"]
+
+
+def test_a_candidate_that_is_moved_starts_all_its_attempts_again(tool):
+    flaky("mover", "8")
+    Path("mover").write_text(Path("mover").read_text().replace("printf bad", "kubectl create namespace x"))
+    done = kuberepro("verify", "bug", "--build", "mover", "--jobs", "1", *FAST)
+    assert (done.cases[1]["repeats"], len(list(Path("mover.calls").glob("[0-9]*")))) == ({"fixed": 8}, 16)
+
+
+@pytest.mark.parametrize("candidate", ["1.0.1", "bin/1.0.1", "copy"])
+def test_a_candidate_that_is_the_baseline_is_refused(tool, candidate):
+    shutil.copy("bin/1.0.1", "copy")
+    done = kuberepro("verify", "bug", "--build", candidate, *FAST)
+    assert (done.status, "is identical to the baseline" in done.stderr) == (2, True)
+
+
+def test_the_same_wrapper_around_another_program_is_another_build(tool):
+    for folder, version in (("old", "1.0.1"), ("new", "1.2.0")):
+        shutil.copy(
+            f"bin/{version}",
+            write(f"{folder}/run", '#!/bin/sh\n"$(dirname "$(realpath "$0")")/real"').with_name("real"),
+        )
+    assert kuberepro("verify", "bug", "--build", "new/run", "--baseline", "old/run", *FAST).status == 0
+
+
+def test_the_half_fix_that_trusts_the_last_triggered_image_is_not_fixed(warm):
+    (case,) = kuberepro("run", "deploymentconfig-apply", "--build", "stand-in:shortcut", *FAST).cases
+    assert case["observed"] == "stalled"
 
 
 def test_a_stand_in_is_never_the_candidate_and_is_named_as_the_baseline(warm):

@@ -10,14 +10,13 @@ from pathlib import Path
 import pytest
 
 import kuberepro as api
-from conftest import Running, eventually, kuberepro, run, scenario, write
+from conftest import Running, crd, eventually, kuberepro, run, scenario, write
 from kuberepro.backends import k3s, kind
 from kuberepro.backends.cluster import ClusterSpec
 from kuberepro.downloads.store import Store
 from kuberepro.options import Options
 from kuberepro.subjects import releases
 from test_backends import containers, image_for
-from test_steps import crd
 
 QUICK = "outcomes: {buggy: ns == '', fixed: ns != ''}"
 SPEC = ClusterSpec("1.29.4", feature_gates=(("Gate", "true"),), flags=(("kube-scheduler", (("v", "2"),)),), nodes=2)
@@ -74,6 +73,20 @@ def test_on_kind_a_pod_really_runs_and_flags_and_gates_take_effect():
     """)
     done = kuberepro("run", *arguments)
     assert done.cases[0]["observed"] == "fixed", done.stdout
+
+
+@pytest.mark.engine
+def test_cases_share_a_kind_cluster_through_the_proxy_which_passes_exec_and_moves_who_reaches_out():
+    pod = f"kubectl run p --image {os.environ['WORKLOAD_IMAGE']} -- sleep 600"
+    ready = "{wait: {get: pod/p, like: {status: {phase: Running}}}}"
+    steps = f"[{{run: {pod}}}, {ready}, {{id: r, run: kubectl exec -i p -- cat, stdin: hello}}]"
+    scenario(f"timeout: 2m\nsteps: {steps}\noutcomes: {{buggy: r.stdout == '', fixed: r.stdout == 'hello'}}", "execs")
+    scenario(f"steps: [{{run: kubectl create namespace other}}]\n{QUICK}", "reaches")
+    done = kuberepro("run", *on("kind"))
+    assert [(case["observed"], bool(case["own_cluster"])) for case in done.cases] == [
+        ("fixed", False),
+        ("fixed", True),
+    ], done.stdout
 
 
 @pytest.mark.engine
@@ -159,29 +172,17 @@ def vendor(mirror):
 
 
 @pytest.mark.engine
-def test_verify_a_vendors_image_against_a_real_release(vendor):
-    done = kuberepro(
-        "verify",
-        "bug",
-        "--build",
-        "image:localhost/vendor:rc1",
-        *on("kind"),
-        "--settle",
-        "0.5",
-        "--out",
-        "out",
-        timeout=600,
-    )
-    baseline, candidate = done.cases
-    assert (done.status, baseline["evidence"], baseline["repeats"], candidate["repeats"]) == (
+def test_a_vendors_image_runs_beside_a_real_release(vendor):
+    done = kuberepro("run", "--build", "1.0.0", "--build", "image:localhost/vendor:rc1", *on("kind"), timeout=600)
+    release, candidate = done.cases
+    assert (done.status, release["evidence"], release["observed"], candidate["observed"]) == (
         0,
         "real",
-        {"buggy": 3},
-        {"fixed": 3},
+        "buggy",
+        "fixed",
     ), done.stdout
     (image,) = (value for name, value in candidate["digests"].items() if name.startswith("sayer-"))
-    assert image in Path("out/verification.md").read_text()
-    assert image not in baseline["digests"].values()
+    assert image not in release["digests"].values()
 
 
 @pytest.mark.engine

@@ -10,12 +10,11 @@ import pytest
 
 import fake_crc
 import kuberepro as api
-from conftest import ROOT, Running, eventually, kuberepro, scenario, write
+from conftest import ROOT, Running, crd, eventually, kuberepro, scenario, write
 from kuberepro.downloads import packages
 from kuberepro.downloads.store import Store
 from kuberepro.subjects.models import deployments, images, olm
 from kuberepro.subjects.models.loop import Loop
-from test_steps import crd
 
 CRC = ("--backend", "crc", "--json")
 QUICK = "outcomes: {buggy: ns == '', fixed: ns != ''}"
@@ -121,7 +120,7 @@ def test_the_three_bugs_are_tested_as_installed():
 
         for namespace in eventually(cases):
             for model in models:
-                controllers.enter_context(Loop(model(holder._sandbox.api, namespace, "fixed")))
+                controllers.enter_context(Loop(model(holder._sandbox.client.api, namespace, "fixed")))
         done = running.finish()
     assert [(case["build"], case["observed"], case["openshift"]) for case in done.cases] == [
         ("installed", "fixed", "4.17.3")

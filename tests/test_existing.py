@@ -7,9 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from conftest import Running, eventually, kuberepro, run, scenario, write
+from conftest import Running, crd, eventually, kuberepro, run, scenario, write
 from kuberepro.engine import site, verdict
-from test_steps import crd
 
 MAP = "{apiVersion: v1, kind: ConfigMap, metadata: {name: mine}}"
 ROLE = "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: mine}}"
@@ -133,6 +132,7 @@ def test_a_controller_is_not_made_to_take_what_is_theirs(theirs, warm):
     assert (claims.status, "PersistentVolume free" in claims.reason) == ("skipped", True)
 
 
+@pytest.mark.internal_error
 def test_a_fault_of_our_own_still_cleans_up_and_redacts(untouched, warm, monkeypatch):
     def crash(*_):
         raise RuntimeError("with hush-hush in its message")
@@ -249,7 +249,7 @@ def test_plan_creates_nothing(untouched):
 def test_stand_ins_come_and_go_with_their_crds(untouched):
     assert {case["status"] for case in kuberepro("run", "operatorgroup-secret", *untouched).cases} == {"skipped"}
     done = kuberepro("run", "operatorgroup-secret", "deploymentconfig-apply", *untouched, "--allow-cluster-writes")
-    assert [case["reason"] for case in done.cases] == [""] * 5
+    assert [case["reason"] for case in done.cases] == [""] * 6
 
 
 def test_a_finalizer_that_sticks_is_named_and_not_removed(theirs, warm, monkeypatch):

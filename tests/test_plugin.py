@@ -49,6 +49,7 @@ def test_one_item_for_each_case(four, workers):
 def test_only_selected_cases_run_and_a_run_of_skips_is_no_pass(four):
     assert pytest_("-k", "smoke").returncode == 0
     assert [result.scenario for run in store.load([Path("reports")]) for result in run.results] == ["b-right"]
+    write("test_unit.py", "def test_that_is_not_skipped():\n    pass")
     assert pytest_("-k", "skipped").returncode == 5
     write("conftest.py", "def pytest_collection_modifyitems(items):\n    items[1].add_marker('skip')")
     pytest_("-k", "wrong or right", "--kuberepro-reports", "marked")

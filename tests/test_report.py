@@ -59,7 +59,7 @@ def test_folders_merge_into_one_row_that_shows_where_the_bug_went():
     stored("a", record(version="1.9.1", **BUGGY), record(version="1.30.3", **REGRESSED))
     stored("b/deeper", record(version="1.29.4"), record(version="1.29.4", backend="kind", **SKIPPED))
     done = report("a", "b")
-    assert done.status == 0
+    assert done.status == 1
     assert rows(done.stdout)[:3] == [
         ["RUNS", "local", "kind"],
         ["1.9", "1.29", "1.30", "1.29"],
@@ -160,7 +160,7 @@ def test_a_new_patch_release_is_compared_with_the_one_it_replaces():
     assert (change.kind, change.place.row.scenario, change.before.kubernetes) == ("flipped", "other", "v1.29.4")
 
 
-def test_since_exits_1_only_for_the_worse():
+def test_a_wrong_outcome_is_red_on_every_night_and_what_changed_only_leads_the_summary():
     stored("monday", record())
     stored("tuesday", record(**REGRESSED, scenario_hash="edited"))
     stored("wednesday", record(**REGRESSED, scenario_hash="edited"))
@@ -170,9 +170,38 @@ def test_since_exits_1_only_for_the_worse():
     assert json.loads(Path("reports/report.json").read_text()) == worse.json
     assert "## Flipped (worse)\n\n- bug on 1.29.4 local: fixed" in Path("reports/report.md").read_text()
     still = report("wednesday", "--since", "tuesday")
-    assert (still.status, "Nothing changed" in still.stdout) == (0, True)
+    assert (still.status, "Nothing changed; 1 case has a wrong outcome" in still.stdout) == (1, True)
     assert report("monday", "--since", "tuesday").status == 0
     assert report("monday", "--since", "monday").status == 0
+
+
+@pytest.mark.parametrize(
+    ("nights", "statuses"),
+    [
+        ([REGRESSED, REGRESSED, FIXED], [1, 1, 0]),
+        ([BROKEN, BROKEN, FIXED], [3, 3, 0]),
+        ([UNRECORDED_FIXED, BROKEN, UNRECORDED_BUGGY, UNRECORDED_BUGGY, UNRECORDED_FIXED], [0, 1, 1, 1, 0]),
+        ([UNRECORDED_FIXED, SKIPPED, UNRECORDED_BUGGY, BUGGY], [0, 1, 1, 0]),
+        ([UNRECORDED_BUGGY, BROKEN, UNRECORDED_BUGGY], [0, 1, 0]),
+        ([UNRECORDED_FIXED, *[UNRECORDED_BUGGY] * 12], [0, *[1] * 12]),
+    ],
+)
+def test_each_night_is_judged_against_the_last_definite_outcome(nights, statuses):
+    found = []
+    for number, ending in enumerate(nights):
+        stored(str(number), record(**ending))
+        found.append(report(number, "--out", number, *(["--since", number - 1] if number else [])).status)
+    assert found == statuses
+
+
+def test_fixed_then_inconclusive_then_buggy_is_told_as_a_regression():
+    stored("before", record(**UNRECORDED_FIXED))
+    stored("before", record(**BROKEN))
+    stored("now", record(**UNRECORDED_BUGGY))
+    assert (
+        "Flipped (worse)\n  bug on 1.29.4 local: fixed -> inconclusive -> buggy"
+        in report("now", "--since", "before").stdout
+    )
 
 
 def test_a_dead_job_is_missing_even_where_its_old_results_are_still_in_the_folder():
@@ -228,8 +257,9 @@ def test_bad_input_is_named(arguments, message):
 
 def test_without_allure_the_grid_is_still_written_and_a_regression_still_wins(tmp_path):
     stored("previous", record())
-    stored("reports", record(**REGRESSED))
+    stored("reports", record())
     empty = {"KUBEREPRO_CACHE": str(tmp_path / "cache")}
     done = kuberepro("report", "--offline", env=empty)
     assert (done.status, "no Allure report" in done.stderr, Path("reports/grid.html").exists()) == (3, True, True)
+    stored("reports", record(**REGRESSED))
     assert kuberepro("report", "--offline", "--since", "previous", env=empty).status == 1

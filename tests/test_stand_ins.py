@@ -34,7 +34,7 @@ def cluster_with(crds, version="1.29"):
 def modelled(cluster, mode, *models, **settings):
     with cluster.namespace(alias="testx-ns") as namespace, ExitStack() as stack:
         for kind in models:
-            model = kind(namespace._sandbox.api, namespace.name, mode)
+            model = kind(namespace._sandbox.client.api, namespace.name, mode)
             vars(model).update(settings)
             stack.enter_context(Loop(model))
         yield namespace
@@ -57,7 +57,7 @@ def install(namespace, case, plan_status):
     if not case.startswith("notok"):
         namespace.create(token)
         namespace.wait(f"secret/{token['metadata']['name']}", that="has(self.data.token)")
-    if namespace._sandbox.variables["cluster"]["minor"] < 24:
+    if namespace._sandbox.variables.cluster["minor"] < 24:
         namespace.wait("serviceaccount/testx-sa", that="has(self.secrets)")
     decoy, plan = manifests.read(OLM / ("zsecret.yaml" if "z-" in case else "asecret.yaml"))
     if case.endswith("plain"):

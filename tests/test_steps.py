@@ -4,32 +4,19 @@ import json
 import math
 import os
 import textwrap
+import threading
 from pathlib import Path
 
 import pytest
 
 import kuberepro as kuberepro_api
-from conftest import eventually, kuberepro, run, scenario, write
+from conftest import crd, eventually, kuberepro, run, scenario, write
+from kuberepro.backends import warm as warm_clusters
 from kuberepro.downloads import packages
 from kuberepro.downloads.store import Store
-from kuberepro.engine.sources import Reading, Source
+from kuberepro.engine.sources import Reading, Selection, Source
 
 pytestmark = pytest.mark.usefixtures("warm")
-
-
-def crd(kind, scope="Namespaced"):
-    schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
-    spec = {"group": "example.com", "scope": scope, "names": {"kind": kind, "plural": f"{kind.lower()}s"}}
-    spec["versions"] = [{"name": "v1", "served": True, "storage": True, "schema": schema}]
-    metadata = {"name": f"{kind.lower()}s.example.com"}
-    return json.dumps(
-        {
-            "apiVersion": "apiextensions.k8s.io/v1",
-            "kind": "CustomResourceDefinition",
-            "metadata": metadata,
-            "spec": spec,
-        }
-    )
 
 
 def holds(text, name="bug"):
@@ -233,23 +220,31 @@ def test_a_failure_can_be_kept_with_events_and_a_hint_and_the_next_run_clears_it
         assert "pod/p" in os.popen(f"HOME=. {look}").read()
         holds(f"steps: [{{create: {crd('Kept')}}}]\nthen:\n  - get: crd/kepts.example.com")
         all_fixed(k8s="1.32")
+        eventually(lambda: not warm_clusters.slots("1.32.3"))
     finally:
-        assert "Stopped 1.32.3" in kuberepro("down", "--k8s", "1.32").stdout
+        kuberepro("down", "--k8s", "1.32")
     assert all_fixed(k8s="1.32", keep_on_failure=True)
     assert "No warm cluster" in kuberepro("down", "--k8s", "1.32").stdout
 
 
-def test_an_expired_watch_is_opened_again():
+def test_a_watch_that_ends_is_resumed_and_one_that_is_too_old_starts_afresh():
+    late = {"apiVersion": "example.com/v1", "kind": "Late", "metadata": {"name": "a"}}
     with kuberepro_api.cluster("1.29") as cluster, cluster.namespace() as namespace:
         namespace.create(json.loads(crd("Late")))
-        source = Source(namespace._sandbox, "late/a", namespace.name, "")
+        source = Source(namespace._sandbox.client, Selection("late/a", namespace.name, ""), threading.Event())
         source.refresh()
         source.reading = Reading([], revision=1)  # older than the new kind's watch cache: 410 Gone
         source.watch()
         eventually(lambda: not source.watched, 20)
         source.refresh()
         source.watch()
-        namespace.apply({"apiVersion": "example.com/v1", "kind": "Late", "metadata": {"name": "a"}})
+        source.refresh()
+        source.close()
+        namespace.apply(late)
+        namespace.delete("late/a")
+        source.refresh()
+        assert not source.covered
+        source.watch()
         seen = eventually(lambda: [item for each in source.states_until(math.inf) for item in each.items])
-        assert seen[0]["metadata"]["name"] == "a"
+        assert (seen[0]["metadata"]["name"], source.covered) == ("a", True)
         source.close()

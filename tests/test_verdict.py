@@ -6,7 +6,7 @@ import time
 import pytest
 
 from conftest import eventually, run, scenario, write
-from kuberepro.engine.conditions import Observer
+from kuberepro.engine.observer import Observer
 from kuberepro.kube.api import Api, ApiError, Response
 
 pytestmark = pytest.mark.usefixtures("warm")
@@ -103,7 +103,7 @@ def twin(method, value):
 def slow_reader(monkeypatch):
     """Passes are so far apart that only watches see what is brief."""
     read = Observer.next_pass
-    monkeypatch.setattr(Observer, "next_pass", lambda observer: time.sleep(0.5) or read(observer))
+    monkeypatch.setattr(Observer, "next_pass", lambda *given: time.sleep(0.5) or read(*given))
 
 
 BOTH_BAD = f"[{BAD}, {BAD.replace('/a', '/b')}]"
@@ -134,10 +134,10 @@ def late_reader(monkeypatch):
     """Once watches are open, nothing is read until the background step has ended."""
     read = Observer.next_pass
 
-    def after_it_is_all_over(observer):
-        if any(source.watched for source in observer._sources.values()):
-            eventually(lambda: observer.sandbox.current()["bg"]["exit"] is not None)
-        return read(observer)
+    def after_it_is_all_over(observer, extra=None):
+        if any(source.watched for source in observer.sources.values()):
+            eventually(lambda: observer._variables.current()["bg"]["exit"] is not None)
+        return read(observer, extra)
 
     monkeypatch.setattr(Observer, "next_pass", after_it_is_all_over)
 
@@ -219,7 +219,32 @@ def test_where_watches_are_refused_reads_alone_find_the_bug(monkeypatch):
 
     monkeypatch.setattr(Api, "stream", refuse)
     steps = later(set_to("bad"), "*(time.sleep(1) or ('GET', maps))", set_to("good"))
-    assert verdict(GOOD, buggy=BAD, steps=steps, settle=20).observed == "buggy"
+    assert verdict(GOOD, buggy=BAD, steps=steps, top="timeout: 20s", settle=20).observed == "buggy"
+
+
+def test_but_they_cannot_rule_it_out(monkeypatch):
+    def refuse(*_, **__):
+        raise ApiError("GET", Response(403))
+
+    monkeypatch.setattr(Api, "stream", refuse)
+    assert verdict(GOOD, buggy=BAD, settle=0.3).cause == "outage"
+
+
+def test_rule_4_silence_in_the_background_is_an_absence_too():
+    steps = "{id: bg, run: [sh, -c, 'echo fine; sleep 9'], background: true}"
+    assert verdict("'!bg.stdout.contains(\"bug\")'", steps=steps, settle=0).cause == "no outcome"
+
+
+def test_a_result_that_is_as_expected_keeps_the_checks_and_values_that_decided_it():
+    assert [vars(each) for each in verdict(GOOD, buggy=BAD, settle=0).checks] == [
+        {
+            "outcome": name,
+            "check": f'get configmap/a, like {{"data": {{"v": "{word}"}}}}',
+            "true": word == "good",
+            "values": {"configmap/a.data.v": '"good"'},
+        }
+        for name, word in (("buggy", "bad"), ("fixed", "good"))
+    ]
 
 
 def test_rule_2_checks_that_take_turns_do_not_put_off_the_timeout():
@@ -257,6 +282,8 @@ def test_rule_3_a_background_command_that_failed_spoils_it():
         "{get: configmaps, labels: {a: b}, that: 'items.all(item, item.data.v == \"good\")'}",
         "{get: secrets, that: size(items) == 0}",
         """{get: configmaps, that: '!items.exists(item, item.metadata.name == "bug")'}""",
+        """{get: configmaps, that: '!items.exists(item, item.data.all(key, key == "bug"))'}""",
+        """{get: configmaps, that: 'items.all(item, item.metadata.name != "bug")'}""",
         "{get: configmaps, like: {items: {data: {v: good}}}, absent: true, for: 100ms}",
         "{get: configmap/a, namespace: misspelt, absent: true, for: 100ms}",
         """{get: '(( "configmap/a/" + "b" ))', absent: true, for: 100ms}""",

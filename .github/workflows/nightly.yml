@@ -51,16 +51,12 @@ jobs:
           downloads: ${{ matrix.backend }}-${{ matrix.k8s }}
       - if: matrix.backend == 'local'
         run: kuberepro cache prefetch --k8s "$K8S"
-      # A wrong outcome does not fail this job: the report job decides whether it is news.
       - if: matrix.backend == 'local'
         run: tox -e "k8s-$K8S"
-        continue-on-error: true
         timeout-minutes: 80
       - if: matrix.backend == 'kind'
         run: tox -e "k8s-$K8S-kind"
-        continue-on-error: true
         timeout-minutes: 80
-      # A job that stored nothing does fail, every night.
       - if: always()
         uses: actions/upload-artifact@v6
         with:
@@ -84,7 +80,6 @@ jobs:
         with:
           downloads: crc
       - run: tox -e crc
-        continue-on-error: true
         timeout-minutes: 160
       - if: always()
         uses: actions/upload-artifact@v6

@@ -8,11 +8,12 @@ from typing import Any
 
 from kuberepro.backends.choice import choose, resolve_versions
 from kuberepro.backends.cluster import Backend, ClusterSpec
-from kuberepro.base.errors import BadInput, Inconclusive
+from kuberepro.base.errors import BadInput, CleanupFailed, Inconclusive
 from kuberepro.downloads.store import Store
 from kuberepro.engine import evidence, steps
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.engine.site import Site
+from kuberepro.engine.tenants import Company, Needs
 from kuberepro.options import Options
 from kuberepro.reporting import text
 from kuberepro.reporting.terminal import Display
@@ -32,10 +33,16 @@ Manifest = dict[str, Any] | list[dict[str, Any]] | Path
 
 
 def run(*scenarios: str | Path, **options: Any) -> list[Result]:
-    """As `kuberepro run`. The options are the command's, with underscores: `run("my-bug", k8s="1.29")`."""
+    """As `kuberepro run`. The options are the command's, with underscores: `run("my-bug", k8s="1.29")`.
+
+    If the clean-up after the last case fails, it raises Inconclusive, whose `results` has the results.
+    """
     selected = catalog.select([str(each) for each in scenarios])
     with Session(Options(**options), Display()) as session:
-        return session.run(session.planner.run(selected))
+        results = session.run(session.planner.run(selected))
+    if session.runner.troubles:
+        raise CleanupFailed("\n".join(session.runner.troubles), results)
+    return results
 
 
 @contextmanager
@@ -43,7 +50,7 @@ def cluster(k8s: str | None = None, **options: Any) -> Iterator["Cluster"]:
     """A cluster for the length of the block: a warm one if there is one, else a new one."""
     display = Display()
     with choose(Options(k8s=k8s, **options), display.notify, display.download) as backend:
-        version, *others = resolve_versions(backend, k8s)
+        version, *others = resolve_versions(backend, backend.options.k8s)
         if others:
             raise BadInput(f"a cluster has one version, and '{k8s}' names several")
         with start(backend, version) as running:
@@ -53,7 +60,8 @@ def cluster(k8s: str | None = None, **options: Any) -> Iterator["Cluster"]:
 @contextmanager
 def start(backend: Backend, version: str | None) -> Iterator["Cluster"]:
     with ExitStack() as stack:
-        yield Cluster(Site(stack, stack.enter_context(backend.start(ClusterSpec(version))), backend.options), backend)
+        started = stack.enter_context(backend.start(ClusterSpec(version, owner="Python")))
+        yield Cluster(Site(stack, started, backend.options, Company()), backend)
 
 
 class Cluster:
@@ -75,7 +83,7 @@ class Cluster:
         scenario = Scenario(empty / "scenario.yaml", file, Subject("kubernetes"), {}, {}, {})
         result = Result(scenario.name, "", "kubernetes", self._backend.name, self.version, "", "real", "")
         with ExitStack() as removal, ExitStack() as stack:
-            sandbox = Sandbox(stack, site, scenario, result)
+            sandbox = Sandbox(stack, site, scenario, result, Needs())
             sandbox.needs_discovery = True
             removal.callback(_remove, sandbox)
             sandbox.open_namespace()
@@ -84,8 +92,9 @@ class Cluster:
 
 def _remove(sandbox: Sandbox) -> None:
     if stuck := sandbox.site.remove(sandbox.ledger):
-        raise Inconclusive(f"left behind: {', '.join(stuck)}")
-    sandbox.site.wait_for_departures()  # nothing declares the names that the next test will want
+        raise CleanupFailed(f"left behind: {', '.join(stuck)}")
+    if stuck := sandbox.site.wait_for_departures():  # nothing declares the names that the next test will want
+        raise CleanupFailed(f"left behind: {', '.join(stuck)}")
 
 
 class Namespace:
@@ -109,6 +118,8 @@ class Namespace:
             raise BadInput("; ".join(problem.message for problem in problems.found))
         try:
             self._equip(step)
+            if late := [check.looks_back_to for check in step.checks() if check.looks_back_to]:
+                raise BadInput(f"looking back to step '{late[0]}' works only in a scenario, where it is known ahead")
             return steps.run_step(sandbox, step)
         except Inconclusive as error:
             failure = replace(sandbox.result, reason=str(error), steps=[])

@@ -1,5 +1,6 @@
 """What a run can be told. The command line, pytest and Python all fill in the same Options."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -15,11 +16,16 @@ def _option(default: Any, help: str, **argparse: Any) -> Any:
 @dataclass(frozen=True)
 class Options:
     k8s: str | None = _option(
-        None, "Kubernetes versions: 1.29, 1.29.4, a comma-separated list, latest or all", metavar="VERSIONS"
+        None,
+        "Kubernetes versions: 1.29, 1.29.4, a comma-separated list, latest or all",
+        metavar="VERSIONS",
+        action="append",
     )
     backend: str | None = _option(None, "where clusters come from (default: local, else kind)", choices=BACKENDS)
-    build: str | None = _option(
-        None, "the build to test: a version, a path, image:REF, stand-in:MODE, installed or external"
+    build: str | Path | Sequence[str | Path] | None = _option(
+        None,
+        "a build to test: a version, a path, image:REF, stand-in:MODE, installed or external; repeatable",
+        action="append",
     )
     repeat: int = _option(1, "attempts per case, of which the worst counts", type=int, metavar="N")
     settle: float | None = _option(None, "how long `fixed` must keep holding", type=float, metavar="SECONDS")
@@ -38,6 +44,16 @@ class Options:
         None, "crc: the preset (default: the VM's, else crc's own)", choices=("openshift", "okd", "microshift")
     )
     pull_secret: Path | None = _option(None, "crc: the file with the pull secret", type=Path, metavar="FILE")
+
+    def __post_init__(self) -> None:
+        if isinstance(self.k8s, list | tuple):  # the option was repeated
+            object.__setattr__(self, "k8s", ",".join(self.k8s))
+
+    @property
+    def builds(self) -> list[str]:
+        """Each build that was named, once."""
+        named = [self.build] if isinstance(self.build, str | Path) else self.build or []
+        return list(dict.fromkeys(map(str, named)))
 
 
 def flags() -> dict[str, dict[str, Any]]:

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from kuberepro.base import versions
-from kuberepro.base.errors import BadInput, Inconclusive
+from kuberepro.base.errors import BadInput, Inconclusive, Outage
 from kuberepro.downloads.store import Store
 from kuberepro.kube.api import Api
+from kuberepro.kube.audit import Audit
 from kuberepro.options import Options
 
 Pairs = tuple[tuple[str, str], ...]
@@ -18,7 +19,7 @@ Pairs = tuple[tuple[str, str], ...]
 
 @dataclass(frozen=True)
 class ClusterSpec:
-    """Cases with equal specs share a cluster."""
+    """Cases with equal specs may share a cluster."""
 
     version: str | None  # None takes whatever the backend has
     build: str | None = None  # the user's own Kubernetes: a folder of binaries, or a node image
@@ -28,8 +29,15 @@ class ClusterSpec:
     nodes: int = 0  # real ones
     exclusive: bool = False
     upgrades: bool = False
-    fresh: bool = False  # not a warm one, in which earlier runs may have left something
+    fresh: bool = False  # not a warm one
+    manual: bool = False  # the one that `up` keeps for people, if there is one
     owner: str = ""  # keeps otherwise equal specs apart
+
+    @property
+    def custom_controllers(self) -> bool:
+        """Whether its flags may turn off a controller or the default scheduler, so that we cannot wait for them."""
+        names = {name for _, flags in self.flags for name, _ in flags}
+        return not names.isdisjoint(("controllers", "enable-garbage-collector", "config", "scheduler-name"))
 
     def flags_of(self, component: str) -> dict[str, str]:
         """The scenario's flags and feature gates, without dashes."""
@@ -47,13 +55,19 @@ class Cluster:
     short_lived: bool = False  # thrown away when its cases end, so not worth tidying
     kubeconfig: str | None = None  # a file that outlasts this run, if there is one
     kept: bool = False  # a case left its namespace for the user to look at
-    journal: Path | None = None  # where runs note what they create, if the next run must clear up after them
+    warm: bool = False  # borrowed from `kuberepro up`
+    used: bool = False  # a warm one on which earlier runs have been
+    reusable: bool = False  # set when a run ends, if it has left nothing that could affect the next
+    altered: str | None = None  # for one that cannot be replaced: a change that we cannot take back
+    custom_controllers: bool = False
+    audit: Audit | None = None
     openshift: str | None = None
     digests: dict[str, str] = field(default_factory=dict)
     logs: Mapping[str, Callable[[], str]] = field(default_factory=dict)
     faults: Callable[[], list[str]] = list  # why processes that we supervise are not running
     restarts: Callable[[], int] = int  # of control-plane components that something else supervises
     upgrade: Callable[[str | None], str] | None = None  # to a version, or to the one under test
+    restart_controllers: Callable[[], None] | None = None
     # Takes an image or an archive, and gives its name and the IDs by which a pod's status may call it.
     load_image: Callable[[str], tuple[str, set[str]]] | None = None
 
@@ -61,9 +75,19 @@ class Cluster:
     def ours(self) -> bool:
         return self.access is not None
 
+    @property
+    def disposable(self) -> bool:
+        """Whether it is replaced, and not tidied, after a case has changed it."""
+        return self.short_lived or self.warm
+
+    def check_alive(self) -> None:
+        if faults := self.faults():
+            raise Outage(faults[0])
+
 
 class Backend(ABC):
     name: ClassVar[str]
+    starts_clusters: ClassVar[bool] = True  # as many as are asked for; otherwise all cases take turns on one
     width: int = 1  # how many of its clusters may run at once
 
     def __init__(self, options: Options, store: Store) -> None:
@@ -117,6 +141,10 @@ class Backend(ABC):
     def has_installed(self, crds: list[str]) -> bool:
         """Whether its cluster already serves these APIs, named as CRDs are."""
         return False
+
+    def binaries_of(self, spec: ClusterSpec) -> list[Path]:
+        """The files of Kubernetes that such a cluster would run, if they are on this machine."""
+        return []
 
     def prefetch(self, spec: ClusterSpec) -> None:  # noqa: B027
         """Downloads what `start` will need."""

@@ -59,7 +59,7 @@ class InContainers(Backend):
         with scratch() as folder, if_we_die(*delete):
             try:
                 config = processes.run(self.name, self.driver(job | {"do": "create"}), START_SECONDS)
-                with _connected(config, folder, job["image"]) as cluster:
+                with _connected(config, folder, job["image"], spec) as cluster:
                     check_version(cluster, spec.version)
                     yield cluster, job
             finally:
@@ -68,14 +68,22 @@ class InContainers(Backend):
 
 
 @contextmanager
-def _connected(config: str, folder: Path, image: str) -> Iterator[Cluster]:
+def _connected(config: str, folder: Path, image: str, spec: ClusterSpec) -> Iterator[Cluster]:
     access = kubeconfig.first_access(yaml.safe_load(config))
     api = Api(kubeconfig.direct(access, folder))
     try:
         wait_for("the API server", lambda: api.request("GET", "/readyz", timeout=5).ok, pause=0.1)
         version = readiness.server_version(api)
-        readiness.wait_for_controllers(api, version)
-        yield Cluster(api, version, access, kubelet=True, short_lived=True, digests={"node image": image})
+        readiness.wait_for_controllers(api, version, lambda: None, probe=not spec.custom_controllers)
+        yield Cluster(
+            api,
+            version,
+            access,
+            kubelet=True,
+            short_lived=True,
+            digests={"node image": image},
+            custom_controllers=spec.custom_controllers,
+        )
     finally:
         api.close()
 

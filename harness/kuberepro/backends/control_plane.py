@@ -1,5 +1,6 @@
 """etcd, kube-apiserver, kube-controller-manager and kube-scheduler as plain processes."""
 
+import json
 import math
 import os
 import socket
@@ -10,19 +11,27 @@ from pathlib import Path
 from kuberepro.backends.cluster import ClusterSpec
 from kuberepro.backends.readiness import server_version, wait_for_controllers
 from kuberepro.base import versions
-from kuberepro.base.errors import Skip
+from kuberepro.base.errors import Outage, Skip
 from kuberepro.base.lifelines import scratch
 from kuberepro.base.processes import Group, Process
 from kuberepro.base.waiting import until, wait_for
-from kuberepro.kube import kubeconfig
+from kuberepro.kube import audit, kubeconfig
 from kuberepro.kube.api import Api
 from kuberepro.kube.certificates import Authority
 from kuberepro.kube.components import PROGRAMS
 
 _ETCD_CLIENTS, _ETCD_PEERS = "unix://etcd.sock:0", "unix://peer.sock:0"  # relative, as socket paths must be short
+# Collecting garbage less often, and keeping no heap profile, saves a fifth of the API server's processor time.
+_GO_ENV = {"GOGC": "400", "GODEBUG": "memprofilerate=0"}
 _ETCD_ENV = {
     "ETCD_UNSUPPORTED_ARCH": "arm64",  # etcd 3.4 asks for this on Arm, and ignores it elsewhere
     "GOMAXPROCS": "1",  # its work is serial, and further threads only spin
+}
+_AUDIT_FLAGS = {
+    "audit-policy-file": "audit-policy.json",
+    "audit-log-path": "audit.log",
+    "audit-log-mode": "blocking-strict",  # a request that cannot be logged is not served
+    "audit-log-maxsize": "1000000",  # megabytes, so that the file is never rotated
 }
 _LISTENER_FLAGS = {
     "address",
@@ -43,6 +52,7 @@ class ControlPlane:
         self.folder = stack.enter_context(scratch())
         self._group = stack.enter_context(Group(self.folder))
         self.processes: dict[str, Process] = {}
+        self._commands: dict[str, tuple[Path, dict[str, str]]] = {}
         self._start("etcd", etcd, self._etcd_flags())
         threading.Thread(target=self._end_with_etcd, daemon=True).start()
 
@@ -53,20 +63,33 @@ class ControlPlane:
         self._port = reservation.getsockname()[1]
 
         authority = Authority()
-        (self.folder / "ca.crt").write_text(authority.certificate)
+        authority.save(self.folder / "ca")
         authority.issue("kube-apiserver").save(self.folder / "server")
         authority.issue("service-accounts").save(self.folder / "accounts")
-        admin = authority.issue("kuberepro-admin", "system:masters")
-        user = {"client-certificate-data": admin.certificate, "client-key-data": admin.key}
-        self.access = kubeconfig.access_to(
-            f"https://127.0.0.1:{self._port}", authority.certificate, {k: kubeconfig.encode(v) for k, v in user.items()}
-        )
+        user = kubeconfig.user_of(authority.issue_admin(audit.ADMIN))
+        self.access = kubeconfig.access_to(f"https://127.0.0.1:{self._port}", authority.certificate, user)
+        self.audit = None
+        if not any(flag.startswith("audit-") for flag in spec.flags_of("kube-apiserver")):  # else it is the scenario's
+            self.audit = audit.Audit(self.folder / "audit.log", authority)
+            self.audit.log.touch()
+            (self.folder / "audit-policy.json").write_text(json.dumps(audit.POLICY))
         kubeconfig.write(self.folder / "kubeconfig", self.access)
         self.api = Api(kubeconfig.direct(self.access, self.folder))
         stack.callback(self.api.close)
 
     def faults(self) -> list[str]:
         return [fault for process in list(self.processes.values()) if (fault := process.fault())]
+
+    def check_alive(self) -> None:
+        if faults := self.faults():
+            raise Outage(faults[0])
+
+    def restart_controllers(self) -> None:
+        """Starts a new controller manager, which adds to the old one's log. It does not wait until that is ready."""
+        self.check_alive()
+        old = self.processes.pop("kube-controller-manager")
+        old.kill()
+        self._start("kube-controller-manager", *self._commands["kube-controller-manager"], log=old.stdout)
 
     def _end_with_etcd(self) -> None:
         """Without etcd the API server answers nothing, and requests in flight would wait out their timeouts."""
@@ -85,9 +108,9 @@ class ControlPlane:
         self.api.close()
         release = versions.parse(version)
         # The API server would back off for a second if etcd were not there yet.
-        wait_for("etcd", (self.folder / "etcd.sock:0").exists, self.faults, pause=0.005)
+        wait_for("etcd", (self.folder / "etcd.sock:0").exists, self.check_alive, pause=0.005)
         self._start("kube-apiserver", binaries / "kube-apiserver", self._apiserver_flags(release))
-        wait_for("the API server", lambda: self.api.request("GET", "/readyz", timeout=5).ok, self.faults)
+        wait_for("the API server", lambda: self.api.request("GET", "/readyz", timeout=5).ok, self.check_alive)
         shared = {"kubeconfig": "kubeconfig", "leader-elect": "false", "secure-port": "0"}
         # Their insecure ports are on every interface. The scheduler has one up to 1.22, and the flag is gone in 1.24.
         shared |= {"port": "0"} if release < (1, 23) else {}
@@ -99,17 +122,18 @@ class ControlPlane:
         }
         self._start("kube-controller-manager", binaries / "kube-controller-manager", shared | controllers)
         self._start("kube-scheduler", binaries / "kube-scheduler", shared)
-        wait_for_controllers(self.api, version, self.faults)
+        wait_for_controllers(self.api, version, self.check_alive, probe=not self._spec.custom_controllers)
         return server_version(self.api)
 
-    def _start(self, name: str, program: Path, defaults: dict[str, str]) -> None:
+    def _start(self, name: str, program: Path, defaults: dict[str, str], log: Path | None = None) -> None:
+        self._commands[name] = program, defaults
         wanted = self._spec.flags_of(name) if name in PROGRAMS else {}
         if unsafe := _LISTENER_FLAGS & set(wanted):
             raise Skip(f"--{min(unsafe)} cannot be set: what we start listens on loopback only, with authentication")
         argv = [str(program), *(f"--{flag}={value}" for flag, value in (defaults | wanted).items())]
-        env = {"PATH": os.defpath, "HOME": str(self.folder), "TMPDIR": str(self.folder), "GOGC": "200"}
+        env = {"PATH": os.defpath, "HOME": str(self.folder), "TMPDIR": str(self.folder), **_GO_ENV}
         env |= _ETCD_ENV if name == "etcd" else {}
-        self.processes[name] = self._group.start(name, argv, env=env, cwd=self.folder)
+        self.processes[name] = self._group.start(name, argv, env=env, cwd=self.folder, log=log)
 
     @staticmethod
     def _etcd_flags() -> dict[str, str]:
@@ -121,8 +145,8 @@ class ControlPlane:
             "initial-advertise-peer-urls": _ETCD_PEERS,
             "initial-cluster": f"default={_ETCD_PEERS}",
             "unsafe-no-fsync": "true",
-            "heartbeat-interval": "10",
-            "election-timeout": "50",
+            "heartbeat-interval": "40",
+            "election-timeout": "200",
         }
 
     def _apiserver_flags(self, release: versions.Version) -> dict[str, str]:
@@ -141,5 +165,6 @@ class ControlPlane:
             "authorization-mode": "Node,RBAC",
             "service-cluster-ip-range": "10.96.0.0/16",
             "allow-privileged": "true",
+            **(_AUDIT_FLAGS if self.audit else {}),
             **({"insecure-port": "0"} if release < (1, 20) else {}),
         }

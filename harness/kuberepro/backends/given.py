@@ -14,6 +14,8 @@ from kuberepro.options import Options
 
 
 class Given(Backend):
+    starts_clusters = False
+
     def __init__(self, options: Options, store: Store) -> None:
         super().__init__(options, store)
         self.stack = ExitStack()

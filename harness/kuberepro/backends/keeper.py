@@ -1,13 +1,15 @@
-"""The process behind `kuberepro up`: the only one that outlives the command that started it."""
+"""The process behind each cluster of `kuberepro up`. Only these outlive the command that started them."""
 
 import json
 import os
+import shutil
 import signal
 import sys
 from contextlib import ExitStack
 
 from kuberepro.backends import warm
-from kuberepro.backends.cluster import ClusterSpec
+from kuberepro.backends.cluster import Cluster, ClusterSpec
+from kuberepro.backends.control_plane import ControlPlane
 from kuberepro.backends.local import Local
 from kuberepro.base.errors import Inconclusive
 from kuberepro.base.files import locked, write_whole
@@ -16,25 +18,53 @@ from kuberepro.downloads.store import Store
 from kuberepro.options import Options
 
 
-def _keep(version: str) -> None:
-    folder = warm.folder(version)
+def _keep(slot: warm.Slot) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with locked(folder / "keeper"), ExitStack() as stack:
-        cluster, plane = Local(Options(upstream=True), Store(offline=True)).launch(stack, ClusterSpec(version))
-        state = {
-            "pid": os.getpid(),
-            "version": cluster.version,
-            "folder": str(plane.folder),
-            "digests": cluster.digests,
-            "processes": {name: [process.pid, str(process.stdout)] for name, process in plane.processes.items()},
-        }
-        stack.callback(write_whole(folder / "state.json", json.dumps(state)).unlink, missing_ok=True)
-        faults = until(plane.faults, float("inf"), pause=0.2) or []
-        print("\n".join(faults), flush=True)
+    with locked(slot.folder / "keeper"):
+        write_whole(slot.folder / "pid", str(os.getpid()))
+        _serve_one_cluster(slot)
+        while slot.name in warm.FOR_RUNS:
+            _serve_one_cluster(slot)
+    shutil.rmtree(slot.folder, ignore_errors=True)
+
+
+def _serve_one_cluster(slot: warm.Slot) -> None:
+    """Starts a cluster, and stops it once a run has left it dirty."""
+    restart_wanted = slot.folder / "restart"
+    restart_wanted.unlink(missing_ok=True)
+    with ExitStack() as stack:
+        cluster, plane = Local(Options(upstream=True), Store(offline=True)).launch(stack, ClusterSpec(slot.version))
+        slot.mark("unused")
+        _publish(slot, cluster, plane)
+        stack.callback((slot.folder / "state.json").unlink, missing_ok=True)
+
+        def is_used_up() -> bool:
+            if slot.condition() == "dirty":
+                with locked(slot.folder / "user", 0) as free:
+                    if free and slot.condition() == "dirty":
+                        return True
+            plane.check_alive()
+            if restart_wanted.exists():
+                restart_wanted.unlink()
+                plane.restart_controllers()
+                _publish(slot, cluster, plane)
+            return False
+
+        until(is_used_up, float("inf"), pause=0.05)
+
+
+def _publish(slot: warm.Slot, cluster: Cluster, plane: ControlPlane) -> None:
+    state = {
+        "version": cluster.version,
+        "folder": str(plane.folder),
+        "digests": cluster.digests,
+        "processes": {name: [process.pid, str(process.stdout)] for name, process in plane.processes.items()},
+    }
+    write_whole(slot.folder / "state.json", json.dumps(state))
 
 
 if __name__ == "__main__":
     try:
-        _keep(sys.argv[1])
+        _keep(warm.Slot(*sys.argv[1:]))
     except Inconclusive as error:
         sys.exit(str(error))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import copy_context
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -21,7 +22,8 @@ from kuberepro.kube.components import PROGRAMS
 class Local(Backend):
     name = "local"
     # Each takes about 600 MB. Cases mostly wait, so more clusters than cores keep the cores busy.
-    width = max(1, min(2 + (os.cpu_count() or 1), os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 31, 8))
+    width = max(1, min(3 + (os.cpu_count() or 1), os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 31, 8))
+    _has_borrowed = False
 
     @property
     def kubelet(self) -> bool:
@@ -48,7 +50,7 @@ class Local(Backend):
         return []
 
     def version_of(self, build: str | None) -> str:
-        return _own_binaries(Path(build or ""))[1]
+        return _own_binaries(Path(build))[1] if build and build.startswith("/") else super().version_of(build)
 
     def refuses(self, spec: ClusterSpec) -> str | None:
         if spec.build and not spec.build.startswith("/"):
@@ -56,6 +58,10 @@ class Local(Backend):
         if spec.build:
             _own_binaries(Path(spec.build))
         return None
+
+    def binaries_of(self, spec: ClusterSpec) -> list[Path]:
+        folder = self._binaries(spec.version, spec.build)[0]
+        return [folder / name for name in PROGRAMS]
 
     def prefetch(self, spec: ClusterSpec) -> None:
         with ThreadPoolExecutor(1) as beside:
@@ -69,17 +75,18 @@ class Local(Backend):
     @contextmanager
     def start(self, spec: ClusterSpec) -> Iterator[Cluster]:
         with ExitStack() as stack:
-            cluster = self._warm(stack, spec.version) if spec.version and spec == ClusterSpec(spec.version) else None
-            yield cluster or self.launch(stack, spec)[0]
+            yield self._warm(stack, spec) or self.launch(stack, spec)[0]
 
-    def _warm(self, stack: ExitStack, version: str) -> Cluster | None:
-        """A cluster that may have to be kept after the run starts as a warm one."""
-        cluster = None
-        if self.options.keep_on_failure and not warm.state(version):
-            stack.callback(lambda: None if cluster and cluster.kept else warm.stop(version))
-            warm.up(version)
-        cluster = stack.enter_context(warm.borrow(version))
-        return cluster
+    def _warm(self, stack: ExitStack, spec: ClusterSpec) -> Cluster | None:
+        """A warm cluster, if one fits. A cluster that may have to be kept after the run starts as a warm one."""
+        if spec.version and spec.manual:
+            return warm.manual(stack, spec.version)
+        if not spec.version or replace(spec, owner="") != ClusterSpec(spec.version):
+            return None
+        if not self._has_borrowed:
+            self._has_borrowed = True
+            warm.drop_kept(spec.version)
+        return warm.borrow(stack, spec.version, unused=bool(spec.owner), or_start=self.options.keep_on_failure)
 
     def launch(self, stack: ExitStack, spec: ClusterSpec) -> tuple[Cluster, ControlPlane]:
         tested, version, digests = self._binaries(spec.version, spec.build)
@@ -100,6 +107,9 @@ class Local(Backend):
             logs={name: partial(plane.log, name) for name in plane.processes},
             faults=plane.faults,
             upgrade=upgrade,
+            restart_controllers=plane.restart_controllers,
+            custom_controllers=spec.custom_controllers,
+            audit=plane.audit,
         )
         check_version(cluster, spec.version)
         return cluster, plane

@@ -1,95 +1,219 @@
-"""Clusters that `kuberepro up` keeps running. The keeper holds a lock, so state without a held lock is stale."""
+"""Clusters that `kuberepro up` keeps running, each in a slot with a process of its own (keeper.py).
+
+One slot is for people and for `exec`, and lasts until `down`. Runs use the others, so they never meet what was done by
+hand. A run leaves its cluster to the next only if it changed nothing outside its cases' namespaces. Otherwise the
+keeper replaces that cluster, and the next run takes the spare.
+"""
 
 import json
 import os
+import secrets
+import shutil
 import signal
 import subprocess
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from kuberepro.backends.cluster import Cluster, file_log
 from kuberepro.base import locations, versions
-from kuberepro.base.errors import Inconclusive
-from kuberepro.base.files import locked
+from kuberepro.base.errors import Outage
+from kuberepro.base.files import locked, write_whole
 from kuberepro.base.processes import python_module, tail
-from kuberepro.base.waiting import until
+from kuberepro.base.waiting import until, wait_for
 from kuberepro.kube import kubeconfig
 from kuberepro.kube.api import Api
+from kuberepro.kube.audit import Audit
+from kuberepro.kube.certificates import Authority
+
+MANUAL = "manual"
+FOR_RUNS = ("run-1", "run-2")
+
+Condition = Literal["unused", "clean", "dirty", "kept"]
+
+_START_SECONDS = 300
 
 
-def folder(version: str) -> Path:
-    return locations.cache() / "up" / version
+@dataclass(frozen=True)
+class Slot:
+    """The keeper holds a lock, so files without a held lock are stale."""
 
+    version: str
+    name: str
 
-def state(version: str) -> dict[str, Any] | None:
-    """What the keeper published, if it is still alive."""
-    file = folder(version) / "state.json"
-    if not file.exists():
-        return None
-    with locked(folder(version) / "keeper", 0) as nobody_keeps_it, suppress(FileNotFoundError):
-        if nobody_keeps_it:
-            file.unlink()
+    @property
+    def folder(self) -> Path:
+        return locations.cache() / "up" / self.version / self.name
+
+    def keeper(self) -> int | None:
+        """The ID of its keeper's process, if that is alive."""
+        if not (self.folder / "pid").exists():
             return None
-        return dict(json.loads(file.read_bytes()))
-    return None
+        with suppress(FileNotFoundError), locked(self.folder / "keeper", 0, shared=True) as nobody_keeps_it:
+            return None if nobody_keeps_it else int((self.folder / "pid").read_text())
+        return None
 
+    def state(self) -> dict[str, Any] | None:
+        """What the keeper has published about its cluster, if that is ready."""
+        with suppress(FileNotFoundError):
+            return dict(json.loads((self.folder / "state.json").read_bytes())) if self.keeper() else None
+        return None
 
-def running() -> list[str]:
-    names = (each.name for each in folder("").glob("*") if versions.is_version(each.name))
-    return sorted(filter(state, names), key=versions.parse)
+    def condition(self) -> str:
+        with suppress(FileNotFoundError):
+            return (self.folder / "condition").read_text()
+        return "dirty"
 
+    def mark(self, condition: Condition) -> None:
+        write_whole(self.folder / "condition", condition)
 
-def up(version: str) -> dict[str, Any]:
-    """Starts a keeper unless there is one, and gives its state. The downloads must be in the cache."""
-    home = folder(version)
-    home.mkdir(0o700, parents=True, exist_ok=True)
-    with locked(home / "starting"):
-        if not state(version):
-            with (home / "keeper.log").open("wb") as log:
-                argv = [*python_module("kuberepro.backends.keeper"), version]
+    def start(self) -> None:
+        """Starts a keeper unless there is one. The downloads must be in the cache."""
+        self.folder.mkdir(0o700, parents=True, exist_ok=True)
+        with locked(self.folder / "starting"):
+            if self.keeper():
+                return
+            for stale in ("pid", "state.json"):
+                (self.folder / stale).unlink(missing_ok=True)
+            with (self.folder / "keeper.log").open("wb") as log:
+                argv = [*python_module("kuberepro.backends.keeper"), self.version, self.name]
                 keeper = subprocess.Popen(
                     argv, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
                 )
-            until(lambda: keeper.poll() is not None or state(version), 300)
-        if kept := state(version):
-            return kept
-    raise Inconclusive(tail((home / "keeper.log").read_text(), 20))
+            until(lambda: keeper.poll() is not None or self.keeper(), _START_SECONDS)
+
+    def wait_until_ready(self) -> dict[str, Any]:
+        until(lambda: self.state() or not self.keeper(), _START_SECONDS)
+        if state := self.state():
+            return state
+        raise Outage(tail((self.folder / "keeper.log").read_text(), 20))
+
+    def stop(self) -> None:
+        if pid := self.keeper():
+            os.kill(pid, signal.SIGTERM)
+            until(lambda: not self.keeper(), 30)
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def slots(version: str) -> list[Slot]:
+    """Those whose keepers are alive."""
+    found = (Slot(version, each.name) for each in sorted(Slot(version, "").folder.glob("*/")) if each.is_dir())
+    return [slot for slot in found if slot.keeper()]
+
+
+def running() -> list[str]:
+    names = (each.name for each in Slot("", "").folder.glob("*") if versions.is_version(each.name))
+    return sorted(filter(slots, names), key=versions.parse)
+
+
+def up(version: str) -> dict[str, Any]:
+    """Starts whichever of the version's clusters are not running, and gives the state of the one for people."""
+    wanted = [Slot(version, name) for name in (MANUAL, *FOR_RUNS)]
+    for slot in wanted:
+        slot.start()
+    return [slot.wait_until_ready() for slot in wanted][0]  # noqa: RUF015
 
 
 def stop(version: str) -> None:
-    if kept := state(version):
-        os.kill(kept["pid"], signal.SIGTERM)
-        with locked(folder(version) / "keeper", 30):
-            until(lambda: not Path(kept["folder"]).exists(), 5)
+    for slot in slots(version):
+        slot.stop()
 
 
-@contextmanager
-def borrow(version: str) -> Iterator[Cluster | None]:
-    """The warm cluster, unless there is none or another run has it: two runs could not take turns with names."""
-    kept = state(version)
-    if not kept:
-        yield None
-        return
-    with locked(folder(version) / "user", 0) as free:
-        access = kubeconfig.first_access(json.loads(Path(kept["folder"], "kubeconfig").read_bytes()))
-        api = Api(kubeconfig.direct(access, folder(version)))
-        logs = {name: file_log(Path(log)) for name, (_, log) in kept["processes"].items()}
+def drop_kept(version: str) -> None:
+    """Gives up the clusters that earlier runs kept after a failure."""
+    for slot in slots(version):
+        with locked(slot.folder / "user", 0) as free:
+            if free and slot.condition() == "kept":
+                slot.mark("dirty")
 
-        def faults() -> list[str]:
-            dead = [name for name, (pid, _) in kept["processes"].items() if not _exists(pid)]
-            ending = tail((folder(version) / "keeper.log").read_text()) if dead else ""
-            return [f"{name} of the warm cluster is not running\n{ending}".strip() for name in dead]
 
-        try:
-            usable = free and not faults() and api.request("GET", "/readyz", timeout=5).ok
-            cluster = Cluster(api, kept["version"], access, False, digests=kept["digests"], logs=logs, faults=faults)
-            cluster.kubeconfig = str(Path(kept["folder"], "kubeconfig"))
-            cluster.journal = Path(kept["folder"], "journal")
-            yield cluster if usable else None
-        finally:
-            api.close()
+def manual(stack: ExitStack, version: str) -> Cluster | None:
+    """The cluster for people, if it is up."""
+    slot = Slot(version, MANUAL)
+    return _connect(stack, slot) if slot.state() else None
+
+
+def borrow(stack: ExitStack, version: str, *, unused: bool, or_start: bool) -> Cluster | None:
+    """A cluster that is ours until the stack closes. With `or_start`, one is started for this run if none is free."""
+    found: Cluster | None = None
+
+    def settled() -> bool:
+        nonlocal found
+        candidates = [slot for slot in slots(version) if slot.name in FOR_RUNS]
+        # The used one comes first, which keeps the spare for a case that needs it.
+        for condition in ("unused",) if unused else ("clean", "unused"):
+            for slot in candidates:
+                found = found or _take(stack, slot, condition)
+        return bool(found) or not any(map(_is_being_replaced, candidates))
+
+    until(settled, 30)
+    if found or not or_start:
+        return found
+    slot = Slot(version, f"once-{secrets.token_hex(4)}")
+    stack.callback(lambda: None if slot.condition() == "kept" else slot.stop())
+    slot.start()
+    slot.wait_until_ready()
+    return _take(stack, slot, "unused")
+
+
+def _is_being_replaced(slot: Slot) -> bool:
+    if not slot.state():
+        return True
+    with locked(slot.folder / "user", 0) as free:
+        return free and slot.condition() in ("dirty", "unused")  # it may have become ready just now
+
+
+def _take(stack: ExitStack, slot: Slot, condition: str) -> Cluster | None:
+    with ExitStack() as holding:
+        if not holding.enter_context(locked(slot.folder / "user", 0)) or slot.condition() != condition:
+            return None
+        if not slot.state():
+            return None
+        slot.mark("dirty")  # which it stays, should we be killed
+        cluster = _connect(holding, slot)
+        if cluster.faults() or not cluster.api.request("GET", "/readyz", timeout=5).ok:
+            return None
+        cluster.used = condition == "clean"
+        holding.callback(lambda: slot.mark("kept" if cluster.kept else "clean" if cluster.reusable else "dirty"))
+        stack.enter_context(holding.pop_all())
+        return cluster
+
+
+def _connect(stack: ExitStack, slot: Slot) -> Cluster:
+    state = slot.wait_until_ready()
+    folder = Path(state["folder"])
+    access = kubeconfig.first_access(json.loads((folder / "kubeconfig").read_bytes()))
+    api = Api(kubeconfig.direct(access, folder))
+    stack.callback(api.close)
+    pids = {name: pid for name, (pid, _) in state["processes"].items()}
+
+    def faults() -> list[str]:
+        dead = [name for name, pid in pids.copy().items() if not _exists(pid)]
+        ending = tail((slot.folder / "keeper.log").read_text()) if dead else ""
+        return [f"{name} of the warm cluster is not running\n{ending}".strip() for name in dead]
+
+    def restart_controllers() -> None:
+        name = "kube-controller-manager"
+        old = pids.pop(name)
+        (slot.folder / "restart").touch()
+        wait_for(f"a new {name}", lambda: slot.wait_until_ready()["processes"][name][0] != old, cluster.check_alive)
+        pids[name] = slot.wait_until_ready()["processes"][name][0]
+
+    cluster = Cluster(
+        api,
+        state["version"],
+        access,
+        kubelet=False,
+        warm=True,
+        kubeconfig=str(folder / "kubeconfig"),
+        digests=state["digests"],
+        logs={name: file_log(Path(log)) for name, (_, log) in state["processes"].items()},
+        faults=faults,
+        restart_controllers=restart_controllers,
+        audit=Audit(folder / "audit.log", Authority((folder / "ca.key").read_text())),
+    )
+    return cluster
 
 
 def _exists(pid: int) -> bool:

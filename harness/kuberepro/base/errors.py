@@ -1,9 +1,13 @@
 """The ways in which work ends early. Each maps to one status or exit code."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
+
+# Why a result is inconclusive. "internal" is a bug in kuberepro.
+Cause = Literal["refused", "no outcome", "outage", "crash", "cleanup", "interrupted", "internal", "other"]
 
 
 class BadInput(Exception):
@@ -11,11 +15,58 @@ class BadInput(Exception):
 
 
 class Inconclusive(Exception):
-    """Something broke before a verdict could be reached. Exit status 3."""
+    """Something broke before a verdict could be reached. Exit status 3.
+
+    The subclasses say what broke. Code decides by these types, and never by the text of a message.
+    """
+
+    cause: Cause = "other"
+
+
+class Refused(Inconclusive):
+    """A real "no": the server refused a request, a command exited with an error, or a check was read and is false."""
+
+    cause: Cause = "refused"
+
+
+class NoOutcome(Inconclusive):
+    """Every outcome could be read, and no single one held."""
+
+    cause: Cause = "no outcome"
 
 
 class Outage(Inconclusive):
-    """The cluster or the machine failed, which says nothing of the build."""
+    """The server, the network or the machine failed, which says nothing of the build."""
+
+    cause: Cause = "outage"
+
+
+class Crash(Inconclusive):
+    """The subject, or another program of the case, crashed."""
+
+    cause: Cause = "crash"
+
+
+class CleanupFailed(Inconclusive):
+    """Something that we created is still on a cluster that outlasts the run."""
+
+    cause: Cause = "cleanup"
+
+    def __init__(self, message: str, results: Sequence[object] = ()) -> None:
+        super().__init__(message)
+        self.results = list(results)  # of the run that it ended
+
+
+class Relocate(Exception):
+    """The attempt does not count, and must be made again on another cluster."""
+
+
+class NeedsOwnCluster(Relocate):
+    """The case did something that is not known to be harmless on a cluster that it shares."""
+
+
+class Disturbed(Relocate):
+    """Another case did such a thing, and may have affected this one."""
 
 
 class Skip(Exception):
@@ -23,6 +74,8 @@ class Skip(Exception):
 
 
 class Cancelled(Inconclusive):
+    cause: Cause = "interrupted"
+
     def __init__(self) -> None:
         super().__init__("interrupted")
 

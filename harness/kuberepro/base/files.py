@@ -25,15 +25,20 @@ def leaves_its_folder(name: str) -> bool:
     return Path(name).is_absolute() or ".." in Path(name).parts
 
 
+def is_circular(folder: Path) -> bool:
+    """Whether it is a link to a folder above it."""
+    return folder.is_symlink() and any(above.resolve() == folder.resolve() for above in folder.parents)
+
+
 @contextmanager
-def locked(file: Path, timeout: float = float("inf")) -> Iterator[bool]:
+def locked(file: Path, timeout: float = float("inf"), *, shared: bool = False) -> Iterator[bool]:
     """Holds a lock between processes. Yields False if it was not had within the timeout."""
     file.parent.mkdir(parents=True, exist_ok=True)
     with file.open("w") as handle:
 
         def take() -> bool:
             with suppress(BlockingIOError):
-                fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                fcntl.flock(handle, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
                 return True
             return False
 

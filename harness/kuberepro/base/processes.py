@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
@@ -41,6 +42,7 @@ class Process:
         self.stdout, self.stderr = files
         self._child = child
         self._on_exit = on_exit
+        self._log_checked = 0.0
         threading.Thread(target=self._reap, daemon=True).start()
 
     def _reap(self) -> None:
@@ -73,6 +75,9 @@ class Process:
 
     def fault(self) -> str | None:
         """For a process that should keep running: why it no longer counts as alive."""
+        if self.exit is None and time.monotonic() < self._log_checked + 0.5:
+            return None  # every case asks all the time
+        self._log_checked = time.monotonic()
         if self.exit is None and self.overflowed(MAX_LOG_BYTES):
             self.kill()
             return f"{self.name} logged more than {MAX_LOG_BYTES >> 20} MiB and was stopped"
@@ -122,10 +127,13 @@ class Group:
         cwd: Path | None = None,
         stdin: str = "",
         split: bool = False,
+        log: Path | None = None,
     ) -> Process:
-        """With `split`, stdout and stderr are kept apart; otherwise they are one log."""
+        """Starts a child. With `split`, stdout and stderr are kept apart. With `log`, both are added to that file."""
         stem = self._folder / f"process-{len(self._children)}"
         feed, out, err = (stem.with_suffix(suffix) for suffix in (".in", ".out", ".err" if split else ".out"))
+        if log:
+            out = err = log
         feed.write_text(stdin, "utf-8")
         with feed.open("rb") as reader, out.open("ab") as stdout, err.open("ab") as stderr:
             try:

@@ -7,10 +7,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
-from kuberepro.base.errors import Cancelled, Inconclusive
+from kuberepro.base.errors import Cancelled, Outage
 
 T = TypeVar("T")
-Faults = Callable[[], list[str]]  # why processes that should be running are not
 
 _cancel: ContextVar[threading.Event | None] = ContextVar("cancel", default=None)
 
@@ -55,24 +54,19 @@ def until(
 def wait_for(
     what: str,
     probe: Callable[[], object],
-    faults: Faults = list,
+    check_alive: Callable[[], None] = lambda: None,
     timeout: float = 120,
-    pause: float | Callable[[], float] = 0.02,
+    pause: float = 0.01,
 ) -> None:
-    """A process that dies meanwhile is reported at once, not as a timeout."""
+    """Waits for something that must happen. `check_alive` raises if a process dies, which is no timeout.
+
+    The longer it takes, the less often it is asked, which spares a machine that is busy.
+    """
+    began = time.monotonic()
 
     def attempt() -> object:
-        if dead := faults():
-            raise Inconclusive(dead[0])
+        check_alive()
         return probe()
 
-    if not until(attempt, timeout, pause=pause):
-        raise Inconclusive(f"waited {timeout:g} s for {what}")
-
-
-@contextmanager
-def holding(slots: threading.Semaphore) -> Iterator[None]:
-    """First come, first served. A cancelled run needs no waking here: those who hold a slot end, and pass it on."""
-    with slots:
-        check_cancelled()
-        yield
+    if not until(attempt, timeout, pause=lambda: max(pause, min((time.monotonic() - began) / 25, 0.5))):
+        raise Outage(f"waited {timeout:g} s for {what}")

@@ -17,7 +17,7 @@ from kuberepro.running.case import Case
 from kuberepro.running.plan import Planner
 from kuberepro.session import Session
 
-Conclusion = Callable[[list[Result], int], dict[str, str]]
+Conclusion = Callable[[list[Result], int], tuple[str, int]]  # from the results and the status: a headline, the status
 
 
 def configure(parser: argparse.ArgumentParser, count: str = "*", without: tuple[str, ...] = ()) -> None:
@@ -53,7 +53,9 @@ def execute(
     for trouble in session.runner.troubles:
         display.notify(trouble)
     status = INTERRUPTED if signals else exit_status(results, strict=strict) or (3 if session.runner.troubles else 0)
-    extra = conclude(results, status) if conclude else {}
+    extra = {}
+    if conclude:
+        extra["headline"], status = conclude(results, status)
     if args.junitxml:
         junit.write(results, args.junitxml)
     if args.json:

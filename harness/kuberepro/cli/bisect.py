@@ -5,6 +5,7 @@ import json
 import sys
 from functools import partial
 
+from kuberepro.backends.cluster import ClusterSpec
 from kuberepro.base import versions
 from kuberepro.base.errors import BadInput, Cancelled, Inconclusive
 from kuberepro.cli import arguments
@@ -58,7 +59,10 @@ def main(args: argparse.Namespace) -> int:
                 found = bisection.search(candidates, measure)
     modelled = any(each.evidence == "stand-in" and each.observed for each in results)
     _tell(args, found, None if args.exec or modelled else bisection.known(candidates, found), results, modelled)
-    return 0 if any(found.values()) else 3
+    troubles = [*session.runner.troubles, *(each.reason for each in results if each.cause in ("cleanup", "internal"))]
+    for trouble in troubles:
+        session.display.notify(trouble)
+    return 0 if any(found.values()) and not troubles else 3
 
 
 def _between(candidates: list[str], args: argparse.Namespace) -> list[str]:
@@ -80,7 +84,9 @@ def _by_command(session: Session, command: str, wanted: list[str]) -> bisection.
     """One at a time, since the user's command may not bear a twin."""
     found: bisection.Outcomes = {}
     for version in wanted:
-        status = run_against(session.backend, version, ["sh", "-c", command], stdout=sys.stderr)
+        status = run_against(
+            session.backend, ClusterSpec(version, owner="bisect"), ["sh", "-c", command], stdout=sys.stderr
+        )
         if status > 127:
             raise Inconclusive(f"the command ended with status {status} on {version}, which stops the search")
         found[version] = None if status == _SKIP else "buggy" if status else "fixed"

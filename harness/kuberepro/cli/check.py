@@ -15,6 +15,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     try:
         scenarios = arguments.selected(args)
+        if missing := [problem for each in scenarios for problem in each.missing.values()]:
+            raise BadFiles(missing)
     except BadFiles as error:
         if not args.json:
             raise

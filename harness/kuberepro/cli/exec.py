@@ -3,6 +3,7 @@
 import argparse
 
 from kuberepro.backends.choice import choose, resolve_versions
+from kuberepro.backends.cluster import ClusterSpec
 from kuberepro.cli import arguments
 from kuberepro.reporting.terminal import Display
 from kuberepro.running.own_command import run_against
@@ -19,5 +20,6 @@ def main(args: argparse.Namespace) -> int:
     """With several versions it runs on each in turn, and gives the first status that is not 0."""
     display = Display()
     with choose(arguments.options_of(args), display.notify, display.download) as backend:
-        statuses = [run_against(backend, version, args.argv) for version in resolve_versions(backend, args.k8s)]
+        wanted = resolve_versions(backend, backend.options.k8s)
+        statuses = [run_against(backend, ClusterSpec(each, manual=True), args.argv) for each in wanted]
     return next(filter(None, statuses), 0)

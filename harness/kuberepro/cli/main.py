@@ -32,6 +32,20 @@ COMMANDS = {
 }
 
 
+class _StoreOnce(argparse.Action):
+    """Refuses a second value for an option that takes one. argparse would drop the first in silence."""
+
+    given = False
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, values: object, option: str | None = None
+    ) -> None:
+        if self.given and getattr(namespace, self.dest) != values:
+            parser.error(f"{option} is given twice, and takes one value")
+        self.given = True
+        setattr(namespace, self.dest, values)
+
+
 def parser_for(command: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="kuberepro",
@@ -44,6 +58,7 @@ def parser_for(command: str | None) -> argparse.ArgumentParser:
             name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
         )
         if name == command:
+            each.register("action", None, _StoreOnce)
             module = importlib.import_module(f"kuberepro.cli.{name}")
             module.configure(each)
             each.set_defaults(main=module.main)

@@ -12,17 +12,16 @@ from kuberepro.cli import arguments
 from kuberepro.downloads.store import Store
 from kuberepro.reporting import allure_report, allure_tool, changes, grid_page, grid_text, history, terminal
 from kuberepro.reporting.grid import Grid
-from kuberepro.reporting.merging import Cells, Entry, entries_of, merge
+from kuberepro.reporting.merging import Cells, entries_of, merge
 from kuberepro.results import store
+from kuberepro.results.record import exit_status
 
 _DEFAULT = Path("reports")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folders", nargs="*", type=Path, metavar="DIR", help="folders of results (default: reports)")
-    parser.add_argument(
-        "--since", type=Path, metavar="DIR", help="list what changed since these results; exit 1 if for the worse"
-    )
+    parser.add_argument("--since", type=Path, metavar="DIR", help="also list what changed since these results")
     parser.add_argument("--out", type=Path, default=_DEFAULT, metavar="DIR", help="where to write (default: reports)")
     parser.add_argument("--no-allure", action="store_true", help="leave out the Allure report, which needs a download")
     arguments.add_options(parser, "offline")
@@ -42,13 +41,15 @@ def main(args: argparse.Namespace) -> int:
     if not fresh:
         display.notify(f"every run here is also in {args.since}")
     cells = merge(fresh or current)
-    grid = Grid(cells, changes.compare(merge(previous), cells) if args.since else None)
+    past = history.before(cells, older)
+    changed = changes.compare(merge(previous), cells, past) if args.since else None
+    grid = Grid(cells, changed, history.lost_fixes(cells, past))
 
     files = {
         "markdown": _write(args.out / "report.md", grid_text.markdown(grid)),
         "history": _write(args.out / history.FILE, history.dump([*older, *current])),
     }
-    allure = None if args.no_allure else _allure(args, display, cells, older)
+    allure = None if args.no_allure else _allure(args, display, cells, past)
     if allure:
         files["allure"] = _write(args.out / allure_report.FILE, allure)
     files["grid"] = _write(args.out / grid_page.FILE, grid_page.render(grid, allure_report.link if allure else None))
@@ -60,22 +61,26 @@ def main(args: argparse.Namespace) -> int:
     else:
         pages = [(f"{name}: {os.path.relpath(files[name])}", "dim") for name in ("grid", "allure") if name in files]
         terminal.show([*grid_text.terminal(grid), *pages])
-    return 1 if document["worse"] else 0 if allure or args.no_allure else 3
+    if document["wrong"] or document["worse"]:
+        return 1
+    return 3 if not allure and not args.no_allure else exit_status([cell.result for cell in cells.values()])
 
 
-def _allure(args: argparse.Namespace, display: terminal.Display, cells: Cells, older: list[Entry]) -> bytes | None:
+def _allure(args: argparse.Namespace, display: terminal.Display, cells: Cells, past: history.History) -> bytes | None:
     """The grid and the comparison do not depend on it, so its failure does not end the command."""
     try:
         with display:
             command = allure_tool.command(Store(offline=args.offline, progress=display.download), display.notify)
-        return allure_report.render(command, cells, history.before(cells, older))
+        return allure_report.render(command, cells, past)
     except Inconclusive as error:
         display.notify(f"no Allure report: {error}")
         return None
 
 
 def _document(grid: Grid, files: dict[str, Path]) -> dict[str, Any]:
-    keys = "scenario subject kubernetes backend build role evidence expected observed status category reason seconds"
+    keys = (
+        "scenario subject kubernetes backend build role evidence expected observed status category cause reason seconds"
+    )
     cases = [
         {
             **{key: getattr(cell.result, key) for key in keys.split()},
@@ -90,6 +95,7 @@ def _document(grid: Grid, files: dict[str, Path]) -> dict[str, Any]:
     return {
         "files": {name: str(file) for name, file in files.items()},
         "runs": grid.runs,
+        "wrong": grid.wrong,
         "worse": any(each.worse for each in grid.changes or ()),
         "changes": grid.changes and [each.to_json() for each in grid.changes],
         "cases": cases,

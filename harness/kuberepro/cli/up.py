@@ -21,7 +21,7 @@ def main(args: argparse.Namespace) -> int:
     clusters = []
     with Display() as display:
         backend = choose(replace(arguments.options_of(args), backend="local"), display.notify, display.download)
-        for version in filter(None, resolve_versions(backend, args.k8s)):
+        for version in filter(None, resolve_versions(backend, backend.options.k8s)):
             backend.prefetch(ClusterSpec(version))
             kubectl = packages.kubectl(backend.store, packages.kubectl_version(version)).path / "bin" / "kubectl"
             state = warm.up(version)
@@ -32,6 +32,7 @@ def main(args: argparse.Namespace) -> int:
         arguments.print_json({"clusters": clusters})
         return 0
     for each in clusters:
-        print(f"Kubernetes {each['kubernetes']} is up, until `kuberepro down`. `run` and `exec` will use it.")
+        print(f"Kubernetes {each['kubernetes']} is up, until `kuberepro down`.")
+        print("`exec` uses this cluster, and runs get clean ones that are kept ready beside it.")
         print(f"export KUBECONFIG={shlex.quote(each['kubeconfig'])}")
     return 0

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import shutil
-import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,13 +15,14 @@ from kuberepro.base.errors import Inconclusive
 from kuberepro.base.files import locked, size_of
 from kuberepro.base.lifelines import if_we_die
 from kuberepro.base.processes import Group, python_module
-from kuberepro.base.waiting import holding, until
+from kuberepro.base.scheduling import Slots
+from kuberepro.base.waiting import until
 
 Progress = Callable[[str, int | None], None]  # an entry's name, and its bytes so far or None once it is over
 
 _STALL_SECONDS = 120
 _RECEIPT = "kuberepro.json"
-_workers = threading.Semaphore(4)
+_workers = Slots(4)
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class Store:
             raise Inconclusive(f"cannot store {name} in {self.root}: {error.strerror}") from error
 
     def _ask_worker(self, name: str, job: dict[str, Any], folder: Path) -> Any:
-        with holding(_workers), Group(folder) as group:
+        with _workers.hold(), Group(folder) as group:
             argv = python_module("kuberepro.downloads.worker")
             worker = group.start(name, argv, cwd=folder, stdin=json.dumps(job), split=True)
             seen, moved = -1, time.monotonic()

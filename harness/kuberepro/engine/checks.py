@@ -1,19 +1,21 @@
 """One check against one reading: whether it is true, and if not, what was expected and what was there."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from kuberepro.base.errors import Inconclusive
 from kuberepro.engine import like
 from kuberepro.engine.like import Difference
-from kuberepro.engine.sandbox import Sandbox
-from kuberepro.engine.sources import Reading
+from kuberepro.engine.sources import Reading, Selection
+from kuberepro.engine.variables import Variables
+from kuberepro.judge.conditions import Truth
 from kuberepro.scenario import expressions
-from kuberepro.scenario.check import Check
+from kuberepro.scenario.check import TARGET, Check
 from kuberepro.scenario.expressions import ExpressionError
 from kuberepro.scenario.fields import listed
+
+Input = Reading | str | None  # objects, a log, or nothing but the results of steps
 
 
 class Words(str):
@@ -30,40 +32,54 @@ def shown(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=repr)
 
 
-def describe(check: Check) -> str:
-    words = [f"get {check.get}" if check.get else "", f"log {check.log}" if check.log else ""]
-    words += [
-        "absent" if check.absent else "",
-        "like" if check.like is not None else "",
-        " ".join((check.that or "").split()),
-    ]
-    return ", ".join(filter(None, words))
+def describe(check: Check, *, whole: bool = False) -> str:
+    """The check on one line. With `whole`, its selectors, its pattern and its duration are spelt out."""
+    words = [f"{key} {value}" for key in ("get", "log", "since", "ever", "always") if (value := getattr(check, key))]
+    if whole and check.namespace:
+        words.append(f"namespace {check.namespace}")
+    if whole and check.labels:
+        words.append(f"labels {shown(check.labels)}")
+    if check.absent:
+        words.append("absent")
+    if check.like is not None:
+        words.append(f"like {shown(check.like)}" if whole else "like")
+    if check.that:
+        words.append(" ".join(check.that.split()))
+    if whole and check.for_:
+        words.append(f"for {check.for_:g}s")
+    return ", ".join(words)
 
 
-def faults_of(
-    check: Check, sandbox: Sandbox, variables: Mapping[str, Any], reading: Reading | None
-) -> list[Difference]:
-    """Empty if the check is true. An error is a difference like any other. An empty reading stands for an empty log."""
-    if reading and reading.error:
-        return [Difference("", Words("an answer"), (Unseen if reading.blind else Words)(reading.error))]
-    if check.log:
-        return _log(check, variables, str if reading else sandbox.logs.get(check.log))
+def selection_of(check: Check, variables: Variables) -> Selection:
+    """What the check's `get` reads, with its computed values filled in."""
+    place = variables.fill({"get": check.get, "namespace": check.namespace or "(( ns ))", "labels": check.labels or {}})
+    if not TARGET.fullmatch(str(place["get"])):
+        raise ExpressionError(f"'{place['get']}' is not KIND or KIND/NAME")
+    labels = ",".join(f"{key}={expressions.as_text(value)}" for key, value in place["labels"].items())
+    return Selection(str(place["get"]), str(place["namespace"]), labels)
+
+
+def truth_of(found: list[Difference]) -> Truth:
+    if not found:
+        return Truth.TRUE
+    return Truth.UNKNOWN if all(isinstance(each.actual, Unseen) for each in found) else Truth.FALSE
+
+
+def differences(check: Check, read: Input, values: Mapping[str, Any], variables: Variables) -> list[Difference]:
+    """How the check falls short of what was read. Empty if it is true. An error is a difference like any other."""
+    if isinstance(read, Unseen):
+        return [Difference("", Words("a log"), read)]
+    if isinstance(read, str):
+        return _that(check, {**values, "self": read})
+    if read and read.error:
+        return [Difference("", Words("an answer"), Unseen(read.error) if read.blind else Words(read.error))]
     try:
-        pattern = expressions.fill(check.like, variables, sandbox.scenario.file.namespace)
-        if reading:
-            return _objects(check, pattern, variables, reading.items)
+        pattern = variables.fill(check.like, values)
+        if read:
+            return _objects(check, pattern, values, read.items)
     except ExpressionError as error:
         return [Difference("", Words("a value"), Words(error))]
-    return [*(like.differences(pattern, dict(variables)) if pattern is not None else ()), *_that(check, variables)]
-
-
-def _log(check: Check, variables: Mapping[str, Any], read: Callable[[], str] | None) -> list[Difference]:
-    if not read:
-        return [Difference("", Words("a log"), Unseen("this build or backend gives none"))]
-    try:
-        return _that(check, {**variables, "self": read()})
-    except (Inconclusive, OSError) as error:
-        return [Difference("", Words("a log"), Unseen(error))]
+    return [*(like.differences(pattern, dict(values)) if pattern is not None else ()), *_that(check, values)]
 
 
 def _objects(check: Check, pattern: Any, variables: Mapping[str, Any], items: list[Any]) -> list[Difference]:
@@ -75,11 +91,11 @@ def _objects(check: Check, pattern: Any, variables: Mapping[str, Any], items: li
     if check.names_one:
         found = list(like.differences(pattern, items[0])) if pattern is not None else []
         return found + _that(check, {**variables, "self": items[0]})
-    found = list(like.differences(_for_items(pattern), items, "items")) if pattern is not None else []
+    found = list(like.differences(item_patterns(pattern), items, "items")) if pattern is not None else []
     return found + _that(check, {**variables, "items": items})
 
 
-def _for_items(pattern: Any) -> Any:
+def item_patterns(pattern: Any) -> Any:
     """The pattern may be for one item, for the list, or for `{items: list}`."""
     if not isinstance(pattern, dict):
         return listed(pattern)
@@ -87,7 +103,7 @@ def _for_items(pattern: Any) -> Any:
 
 
 def _fits(pattern: Any, items: list[Any]) -> bool:
-    wanted = _for_items(pattern)
+    wanted = item_patterns(pattern)
     if not all(isinstance(each, dict) for each in wanted):
         raise ExpressionError(f"{shown(pattern)} is not a pattern for objects")
     return not wanted or any(like.matches([each], items) for each in wanted)

@@ -9,7 +9,10 @@ from kuberepro.base import documents
 from kuberepro.base.errors import BadFiles, Inconclusive
 from kuberepro.base.processes import tail
 from kuberepro.base.redaction import Redactor, without_secret_data
+from kuberepro.engine.observer import Observer
 from kuberepro.engine.sandbox import Sandbox
+from kuberepro.engine.sources import Reading
+from kuberepro.judge.conditions import Moment
 from kuberepro.results.record import Attachment, Result
 
 MAX_ATTACHMENT = 64_000  # characters
@@ -23,15 +26,25 @@ def learn_from_output(sandbox: Sandbox, text: str) -> None:
             sandbox.ledger.redactor.learn(documents.parse(text.encode(errors="replace"), Path("output")))
 
 
+def attach_objects(result: Result, observer: Observer, moment: Moment) -> None:
+    """Attaches the objects that the checks read at that moment."""
+    for check in observer.checks:
+        read = observer.input_at(moment, check)
+        if isinstance(read, Reading) and not read.error:
+            content = without_secret_data(read.items[0] if len(read.items) == 1 else read.items)
+            attachment = Attachment(
+                str(check.check.get), "application/json", json.dumps(content, indent=1, ensure_ascii=False)
+            )
+            if attachment not in result.attachments:
+                result.attachments.append(attachment)
+
+
 def collect(sandbox: Sandbox, *, troubled: bool) -> None:
     result = sandbox.result
-    for complete in sandbox.last_words:
+    for complete in sandbox.finalizers:
         complete()
-    for label, items in sandbox.last_read.items():
-        text = json.dumps(without_secret_data(items[0] if len(items) == 1 else items), indent=1, ensure_ascii=False)
-        result.attachments.append(Attachment(label, "application/json", text))
     events = _list(sandbox, f"/api/v1/namespaces/{sandbox.namespace}/events")
-    if lines := [_event_line(event) for event in events if sandbox.sees(event)]:
+    if lines := [_event_line(event) for event in events if sandbox.client.sees(event)]:
         result.attachments.append(Attachment("events", "text/plain", "\n".join(lines)))
     read = {check.log for check in sandbox.scenario.file.checks()} | {sandbox.scenario.subject.name}
     for name, log in sandbox.logs.items():
@@ -49,7 +62,7 @@ def _relevant(log: str, whole: bool, sandbox: Sandbox) -> str:
 
 
 def _list(sandbox: Sandbox, path: str) -> list[dict[str, Any]]:
-    return sandbox.api.read(path, timeout=3).object.get("items") or []
+    return sandbox.client.api.read(path, timeout=3).object.get("items") or []
 
 
 def _event_line(event: dict[str, Any]) -> str:
@@ -105,6 +118,9 @@ def seal(result: Result, redactor: Redactor) -> None:
         miss.check, miss.expected, miss.actual = (
             clean(text, MAX_VALUE) for text in (miss.check, miss.expected, miss.actual)
         )
+    for check in result.checks:
+        check.check = clean(check.check, MAX_VALUE)
+        check.values = {path: clean(value, MAX_VALUE) for path, value in check.values.items()}
     for attachment in result.attachments:
         whole, attachment.text = len(attachment.text) <= MAX_ATTACHMENT, clean(attachment.text, MAX_ATTACHMENT)
         attachment.media_type = attachment.media_type if whole else "text/plain"

@@ -1,18 +1,16 @@
 """Records what we create, by UID, and on a cluster we did not start refuses to touch anything else."""
 
-import json
+import socket
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from kuberepro.base.redaction import Redactor
 from kuberepro.engine.bystanders import endangered
-from kuberepro.kube.api import Api, Headers, Object, Response, with_query
+from kuberepro.engine.tenants import Tenant
+from kuberepro.kube.api import Api, ApiError, Headers, Object, Response, Stream, with_query
 from kuberepro.kube.discovery import Discovery, UnknownKind
 from kuberepro.kube.paths import Target
-
-_QUESTIONS = ("/apis/authorization.k8s.io/", "/apis/authentication.k8s.io/")  # POSTs that store nothing
 
 
 @dataclass(frozen=True)
@@ -22,14 +20,9 @@ class Created:
     object: Object
 
 
-def read_journal(file: Path) -> list[Created]:
-    entries = (json.loads(line) for line in file.read_text().splitlines(keepends=True) if line.endswith("\n"))
-    return [Created(path, stored["metadata"]["uid"], stored) for path, stored in entries]
-
-
 class Ledger:
     def __init__(
-        self, api: Api, discovery: Discovery, *, guarded: bool, cluster_writes: bool, journal: Path | None
+        self, api: Api, discovery: Discovery, tenant: Tenant | None, *, guarded: bool, cluster_writes: bool
     ) -> None:
         self.created: list[Created] = []
         self.refusal: str | None = None  # the first one
@@ -38,9 +31,18 @@ class Ledger:
         self.api = _Recording(api, self)
         self._plain = api
         self._discovery = discovery
+        self._tenant = tenant
         self._guarded = guarded
         self._cluster_writes = cluster_writes
-        self._journal = journal
+
+    def refuse(self, method: str, url: str, body: Any) -> Response | None:
+        """Our own answer to a request that must not reach the server."""
+        if objection := self.objection(method, url):
+            self.refusal = self.refusal or objection
+            return Response.refusal(403, f"refused by kuberepro: {objection}")
+        if self._tenant and not self._tenant.admits(method, url, body):
+            return Response.refusal(403, "refused by kuberepro: this case needs a cluster of its own")
+        return None
 
     def objection(self, method: str, url: str) -> str | None:
         if not self._guarded or method in ("GET", "HEAD", "OPTIONS"):
@@ -48,9 +50,7 @@ class Ledger:
         target = Target.of(url)
         if not target:
             return f"it would {method} {url} on a cluster that we did not start"
-        # The server ignores dryRun in the URL of a DELETE that has a body, and on subresources that connect.
-        harmless = target.dry_run and method != "DELETE" and target.subresource in ("", "status", "scale")
-        if harmless or f"{target.root}/".startswith(_QUESTIONS):
+        if target.stores_nothing(method):
             return None
         at_home = self._made_namespace(target.namespace)
         if method != "DELETE" and (danger := endangered(self._plain, target, self._is_ours, own_namespace=at_home)):
@@ -80,10 +80,6 @@ class Ledger:
     def add(self, path: str, stored: Object) -> None:
         if not self._made(stored["metadata"]["uid"]):
             self.created.append(Created(path, stored["metadata"]["uid"], stored))
-            if self._journal:
-                identity = {key: stored["metadata"][key] for key in ("name", "uid")}
-                with self._journal.open("a") as journal:
-                    journal.write(json.dumps([path, {"kind": stored["kind"], "metadata": identity}]) + "\n")
 
     def _made(self, uid: str) -> bool:
         return any(each.uid == uid for each in self.created)
@@ -129,9 +125,26 @@ class _Recording(Api):
     ) -> Response:
         url = with_query(path, query)
         (self._ledger.redactor.learn_sent if "/secrets" in path else self._ledger.redactor.learn)(body)
-        if objection := self._ledger.objection(method, url):
-            self._ledger.refusal = self._ledger.refusal or objection
-            return Response.refusal(403, f"refused by kuberepro: {objection}")
+        if refusal := self._ledger.refuse(method, url, body):
+            return refusal
         response = super().request(method, url, body, headers=headers, timeout=timeout)
         self._ledger.note(url, response)
         return response
+
+    def stream(
+        self,
+        method: str,
+        path: str,
+        body: bytes | None = None,
+        *,
+        query: Mapping[str, str] | None = None,
+        headers: Headers | None = None,
+    ) -> Stream:
+        if refusal := self._ledger.refuse(method, with_query(path, query), body):
+            raise ApiError(f"{method} {path}", refusal)
+        return super().stream(method, path, body, query=query, headers=headers)
+
+    def tunnel(self, method: str, path: str, headers: Headers) -> socket.socket:
+        if refusal := self._ledger.refuse("POST", path, None):  # whatever its method, it can change things
+            raise ApiError(f"{method} {path}", refusal)
+        return super().tunnel(method, path, headers)

@@ -20,13 +20,15 @@ def check(sandbox: Sandbox, outside: list[tuple[Resource, Object]]) -> None:
         name = manifest["metadata"]["name"]
         if not sandbox.site.options.allow_cluster_writes:
             raise Skip(f"creates {resource.kind} {name}, which is cluster-scoped and takes --allow-cluster-writes")
-        if name and not computed(name) and sandbox.api.read(resource.path(name=name)).ok:
+        if name and not computed(name) and sandbox.client.unchecked_api.read(resource.path(name=name)).ok:
             raise Skip(f"creates {resource.kind} {name}, and this cluster has one already")
     for verb, resource, subresource in dict.fromkeys(_verbs(sandbox)):
         attributes = {"verb": verb, "group": resource.group, "resource": resource.plural, "subresource": subresource}
         attributes |= {"namespace": sandbox.namespace} if resource.namespaced else {}
         path = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
-        if not sandbox.api.call("POST", path, {"spec": {"resourceAttributes": attributes}})["status"]["allowed"]:
+        if not sandbox.client.unchecked_api.call("POST", path, {"spec": {"resourceAttributes": attributes}})["status"][
+            "allowed"
+        ]:
             hint = "; name one with --namespace" if resource is _NAMESPACES else ""
             raise Skip(f"you may not {verb} {'/'.join(filter(None, (resource.plural, subresource)))} here{hint}")
     if sandbox.ledger.lent:
@@ -39,7 +41,7 @@ def _verbs(sandbox: Sandbox) -> Iterator[tuple[str, Resource, str]]:
         yield from ((verb, _NAMESPACES, "") for verb in ("create", "delete"))
     for manifest in scenario.footprint:
         with suppress(UnknownKind):
-            resource = sandbox.resource_of(manifest)
+            resource = sandbox.client.resource_of(manifest)
             if resource.kind != "Namespace":
                 yield "create", resource, ""
                 if lent or not resource.namespaced:  # we must be able to take back whatever we make
@@ -49,11 +51,12 @@ def _verbs(sandbox: Sandbox) -> Iterator[tuple[str, Resource, str]]:
             applied = manifests.unwrap(
                 [scenario.parsed.get(each, []) if isinstance(each, str) else each for each in step.apply or []]
             )
-            yield from (("patch", sandbox.resource_of(each), step.subresource or "") for each in applied)
+            yield from (("patch", sandbox.client.resource_of(each), step.subresource or "") for each in applied)
             if step.patch and not computed(step.patch):
-                yield "patch", sandbox.resource(step.patch.partition("/")[0]), step.subresource or ""
+                yield "patch", sandbox.client.resource(step.patch.partition("/")[0]), step.subresource or ""
     for _, resource in _read(sandbox):
         yield "list", resource, ""
+        yield "watch", resource, ""
 
 
 def _read(sandbox: Sandbox) -> Iterator[tuple[str, Resource]]:
@@ -61,15 +64,15 @@ def _read(sandbox: Sandbox) -> Iterator[tuple[str, Resource]]:
         with suppress(UnknownKind):
             if check.get and not computed(check.get):
                 kind, _, name = check.get.partition("/")
-                yield name, sandbox.resource(kind)
+                yield name, sandbox.client.resource(kind)
 
 
 def _hide_what_is_there(sandbox: Sandbox) -> None:
     """Somebody else's object must not pass for the fix's."""
     for name, resource in _read(sandbox):
         if resource.namespaced:
-            for item in sandbox.api.call("GET", resource.path(sandbox.namespace))["items"] or []:
+            for item in sandbox.client.unchecked_api.call("GET", resource.path(sandbox.namespace))["items"] or []:
                 if item["metadata"]["name"] == name and name not in _IN_EVERY_NAMESPACE:
                     raise Skip(f"checks {resource.kind} {name}, which was in namespace {sandbox.namespace} already")
                 if item["metadata"]["name"] not in _IN_EVERY_NAMESPACE:
-                    sandbox.foreign.add(item["metadata"]["uid"])
+                    sandbox.client.hide(item)

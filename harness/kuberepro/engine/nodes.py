@@ -11,7 +11,8 @@ import time
 from typing import Any
 
 from kuberepro.base.waiting import wait_for
-from kuberepro.engine.sandbox import CASE_LABEL, Sandbox
+from kuberepro.engine.sandbox import Sandbox
+from kuberepro.engine.tenants import CASE_LABEL
 from kuberepro.kube import kubeconfig, loopback
 from kuberepro.kube.api import PATCH_TYPES, Object
 
@@ -32,13 +33,19 @@ def simulate(sandbox: Sandbox, count: int) -> list[str]:
     probe = {"metadata": {"name": "kuberepro-probe"}, "spec": _IDLE_POD}
 
     def steered() -> bool:
-        admitted = sandbox.api.request("POST", pods, probe, query={"dryRun": "All"}).object
+        admitted = sandbox.client.unchecked_api.request("POST", pods, probe, query={"dryRun": "All"}).object
         return "nodeSelector" in admitted.get("spec", {})
 
-    wait_for("the webhook for simulated nodes", steered, sandbox.faults, 30)
+    wait_for("the webhook for simulated nodes", steered, sandbox.health.check_alive, 30)
     _wait_for_scheduler(sandbox, names[-1])
     sandbox.result.scaffolding.append(f"{count} simulated node(s), with no kubelet")
     return names
+
+
+def _create(sandbox: Sandbox, collection: str, manifest: Object) -> Object:
+    stored = sandbox.client.unchecked_api.call("POST", collection, manifest)
+    sandbox.ledger.add(f"{collection}/{stored['metadata']['name']}", stored)
+    return stored
 
 
 def _add_node(sandbox: Sandbox, name: str) -> None:
@@ -52,14 +59,16 @@ def _add_node(sandbox: Sandbox, name: str) -> None:
     room = {"cpu": "32", "memory": "64Gi", "pods": "110", "ephemeral-storage": "100Gi"}
     ready = {"type": "Ready", "status": "True", "reason": "Simulated"}
     status = {"capacity": room, "allocatable": room, "conditions": [ready]}
-    node = sandbox.api.call(
-        "POST",
+    node = _create(
+        sandbox,
         "/api/v1/nodes",
         {"metadata": {"name": name, "labels": labels}, "spec": {"taints": taints}, "status": status},
     )
-    sandbox.api.call("PATCH", f"/api/v1/nodes/{name}", {"spec": {"taints": taints}})  # admission added not-ready
+    sandbox.client.unchecked_api.call(
+        "PATCH", f"/api/v1/nodes/{name}", {"spec": {"taints": taints}}
+    )  # admission added not-ready
     owner = {"apiVersion": "v1", "kind": "Node", "name": name, "uid": node["metadata"]["uid"]}
-    sandbox.api.call("POST", _LEASES, {"metadata": {"name": name, "ownerReferences": [owner]}, "spec": _lease(name)})
+    _create(sandbox, _LEASES, {"metadata": {"name": name, "ownerReferences": [owner]}, "spec": _lease(name)})
 
 
 def _lease(name: str) -> Object:
@@ -70,7 +79,7 @@ def _lease(name: str) -> Object:
 def _renew(sandbox: Sandbox, names: list[str], stop: threading.Event) -> None:
     while not stop.wait(_RENEW_SECONDS):
         for name in names:
-            sandbox.api.request(
+            sandbox.client.unchecked_api.request(
                 "PATCH", f"{_LEASES}/{name}", {"spec": _lease(name)}, headers={"Content-Type": PATCH_TYPES["merge"]}
             )
 
@@ -83,7 +92,7 @@ def _wait_for_scheduler(sandbox: Sandbox, node: str) -> None:
     wait_for(
         "the scheduler to see the nodes",
         lambda: api.call("GET", f"{path}/{node}")["spec"].get("nodeName"),
-        sandbox.faults,
+        sandbox.health.check_alive,
         60,
     )
     api.call("DELETE", f"{path}/{node}", {"gracePeriodSeconds": 0})
@@ -95,7 +104,7 @@ def _toleration(case: str) -> Object:
 
 def _install_webhook(sandbox: Sandbox) -> None:
     site = sandbox.site
-    listener = site.once("node webhook", lambda: site.stack.enter_context(loopback.serve(site.folder, _admit)))
+    listener = site.once.get("node webhook", lambda: site.stack.enter_context(loopback.serve(site.folder, _admit)))
     webhook = {
         "name": "nodes.kuberepro.invalid",
         "clientConfig": {
@@ -112,8 +121,8 @@ def _install_webhook(sandbox: Sandbox) -> None:
         "admissionReviewVersions": ["v1"],
     }
     path = "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations"
-    sandbox.api.call(
-        "POST", path, {"metadata": {"name": sandbox.id, "labels": {CASE_LABEL: sandbox.id}}, "webhooks": [webhook]}
+    _create(
+        sandbox, path, {"metadata": {"name": sandbox.id, "labels": {CASE_LABEL: sandbox.id}}, "webhooks": [webhook]}
     )
 
 

@@ -29,10 +29,10 @@ def check_requirements(sandbox: Sandbox) -> None:
     if reason := unmet(file, site.cluster.version, site.cluster.kubelet):
         raise Skip(reason)
     if file.cluster.nodes and site.cluster.kubelet:
-        names = [node["metadata"]["name"] for node in ready_nodes(sandbox.api) or []]
+        names = [node["metadata"]["name"] for node in ready_nodes(sandbox.client.unchecked_api) or []]
         if len(names) < file.cluster.nodes:
             raise Skip(f"needs {file.cluster.nodes} ready node(s), and sees {len(names)}")
-        sandbox.variables["cluster"]["nodes"] = names
+        sandbox.variables.cluster["nodes"] = names
     elif file.cluster.nodes and not site.cluster.ours:
         raise Skip("needs nodes, and we simulate none on a cluster that we did not start")
 
@@ -49,7 +49,7 @@ def cluster_scoped(sandbox: Sandbox, objects: list[Object]) -> list[tuple[Resour
     found = []
     for manifest in objects:
         with suppress(UnknownKind):
-            resource = defined.get((manifest["apiVersion"], manifest["kind"])) or sandbox.resource_of(manifest)
+            resource = defined.get((manifest["apiVersion"], manifest["kind"])) or sandbox.client.resource_of(manifest)
             name = manifests.name_of(manifest)
             own_namespace = resource.kind == "Namespace" and name == sandbox.scenario.file.namespace
             if not resource.namespaced and not own_namespace and not resource.kind.endswith("Review"):

@@ -3,11 +3,13 @@
 import json
 from typing import Any
 
-from kuberepro.base.errors import Inconclusive, Outage
+from kuberepro.base.errors import Inconclusive, Outage, Refused
 from kuberepro.base.redaction import without_secret_data
+from kuberepro.engine.health import FailedStep
 from kuberepro.engine.sandbox import Sandbox
+from kuberepro.engine.tenants import relies_on_controllers
 from kuberepro.kube import crds
-from kuberepro.kube.api import PATCH_TYPES, Object, Response
+from kuberepro.kube.api import PATCH_TYPES, Object, Response, with_query
 from kuberepro.kube.discovery import defined_by
 from kuberepro.scenario import manifests
 from kuberepro.scenario.expressions import as_text, computed
@@ -24,9 +26,10 @@ class Exchange:
         self._timeout = timeout
         self._responses: list[Response] = []
 
-    def perform(self) -> tuple[dict[str, Any], str | None]:
-        """The step's result, and why it failed if it did."""
-        step, fill = self._step, self._sandbox.fill
+    def perform(self) -> tuple[dict[str, Any], Inconclusive | None]:
+        """The step's result, and how it failed if it did."""
+        self.transcript, self._responses = [], []
+        step, fill = self._step, self._sandbox.variables.fill
         if step.request:
             body = fill(step.request.body)
             body = body.encode() if isinstance(body, str) else body
@@ -51,13 +54,23 @@ class Exchange:
             "objects": [response.object for response in self._responses],
             "body": last.body.decode(errors="replace"),
         }
-        return result, None if last.ok else str(last)
+        if last.ok:
+            return result, None
+        return result, Refused(str(last)) if last.refused else Outage(str(last))
+
+    def go_on_after(self, failure: Inconclusive | None, result: dict[str, Any]) -> None:
+        """Remembers an outage that does not end the case."""
+        if isinstance(failure, Outage):
+            silent = result | {"message": "", "object": {}, "objects": [{}], "body": "", "skipped": False}
+            error = Outage(f"a step's request met an outage: {failure}")
+            others = [silent | {"code": code} for code in (0, 599)]
+            self._sandbox.health.failed_steps.append(FailedStep(error, self._step.id, others))
 
     def write(self, items: list[Any]) -> None:
         parsed = self._sandbox.scenario.parsed
         unserved: list[Object] = []
         for item in manifests.unwrap(
-            [self._sandbox.fill(parsed.get(each, each) if isinstance(each, str) else each) for each in items]
+            [self._sandbox.variables.fill(parsed.get(each, each) if isinstance(each, str) else each) for each in items]
         ):
             if self._step.delete and isinstance(item, str):
                 response = self._send("DELETE", self._path(item))
@@ -76,7 +89,7 @@ class Exchange:
 
     def _write_one(self, manifest: Object) -> Response:
         sandbox, metadata = self._sandbox, manifest.get("metadata", {})
-        resource = sandbox.resource_of(manifest)
+        resource = sandbox.client.resource_of(manifest)
         namespace, name = metadata.get("namespace") or sandbox.namespace, metadata.get("name") or ""
         if resource.kind == "Namespace" and name and name == sandbox.scenario.file.namespace:
             # The report's own namespace is the case's, which exists already.
@@ -100,9 +113,9 @@ class Exchange:
         sandbox = self._sandbox
         staying = [each for each in written if "deletionTimestamp" not in each.get("metadata", {})]
         discovery = sandbox.site.discovery if sandbox.needs_discovery else None
-        crds.wait_until_served(sandbox.api, discovery, staying, self._timeout, sandbox.check_alive)
+        crds.wait_until_served(sandbox.client.api, discovery, staying, self._timeout, sandbox.health.check_alive)
         for each in staying:
-            sandbox.note_crd(each)
+            sandbox.client.note_crd(each)
         written.clear()
 
     def _path(self, text: str) -> str:
@@ -111,7 +124,7 @@ class Exchange:
         kind, slash, name = text.partition("/")
         if slash and not name:
             raise Inconclusive(f"'{text}' has no name after the slash")
-        return self._sandbox.resource(kind).path(self._sandbox.namespace, name, self._step.subresource)
+        return self._sandbox.client.resource(kind).path(self._sandbox.namespace, name, self._step.subresource)
 
     def _send(
         self,
@@ -122,11 +135,17 @@ class Exchange:
         query: dict[str, str] | None = None,
     ) -> Response:
         step, sandbox = self._step, self._sandbox
-        query = (query or {}) | {name: as_text(value) for name, value in sandbox.fill(step.query).items()}
+        query = (query or {}) | {name: as_text(value) for name, value in sandbox.variables.fill(step.query).items()}
         query |= {"dryRun": "All"} if step.dry_run else {}
-        headers = (headers or {}) | ({"Impersonate-User": as_text(sandbox.fill(step.as_))} if step.as_ else {})
-        response = sandbox.api.request(method, path, body, query=query, headers=headers, timeout=self._timeout)
-        if "timed out" in response.failure:
+        headers = (headers or {}) | (
+            {"Impersonate-User": as_text(sandbox.variables.fill(step.as_))} if step.as_ else {}
+        )
+        if not sandbox.tenant.relies_on_controllers and relies_on_controllers(method, with_query(path, query), body):
+            sandbox.tenant.relies_on_controllers = True
+            sandbox.make_kinds_known()
+        response = sandbox.client.api.request(method, path, body, query=query, headers=headers, timeout=self._timeout)
+        sandbox.check_may_go_on()
+        if response.timed_out:
             raise Outage(f"{method} {path} got no answer within {self._timeout:g} s")
         if response.object.get("kind") == "TokenRequest":
             sandbox.ledger.redactor.learn_value(response.object.get("status", {}).get("token", ""))

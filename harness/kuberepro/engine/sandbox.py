@@ -1,80 +1,116 @@
-"""One attempt's own corner of a cluster: its namespace, its variables, and everything that it must keep alive."""
+"""One attempt's own corner of a cluster. It only joins the parts, each of which has one job."""
 
-import math
 import re
 import secrets
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any
 
-from kuberepro.backends.readiness import wait_for_account
-from kuberepro.base import versions
-from kuberepro.base.errors import Inconclusive, Skip
+from kuberepro.backends.readiness import wait_for_namespace
+from kuberepro.base.errors import Crash, Inconclusive, NeedsOwnCluster, Outage, Skip
+from kuberepro.engine.bookmarks import Bookmarks
+from kuberepro.engine.client import Client
 from kuberepro.engine.gateway import open_gateway
+from kuberepro.engine.health import Health
+from kuberepro.engine.kinds import survives_restart
+from kuberepro.engine.observer import Observer
 from kuberepro.engine.site import Site
+from kuberepro.engine.tenants import CASE_LABEL, Needs
+from kuberepro.engine.timeouts import Timeouts
+from kuberepro.engine.variables import Variables
 from kuberepro.engine.workspace import Workspace
-from kuberepro.kube.api import Object
-from kuberepro.kube.discovery import Resource, defined_by
+from kuberepro.kube import crds, kubeconfig
 from kuberepro.kube.watch import Watch
 from kuberepro.results.record import Result
-from kuberepro.scenario import expressions
 from kuberepro.scenario.loading import Scenario
-
-CASE_LABEL = "kuberepro/case"
 
 
 class Sandbox:
     """What it starts ends with `stack`. What it learns goes into `result`, unredacted until the attempt is over."""
 
-    def __init__(self, stack: ExitStack, site: Site, scenario: Scenario, result: Result) -> None:
+    def __init__(self, stack: ExitStack, site: Site, scenario: Scenario, result: Result, needs: Needs) -> None:
+        cluster = site.cluster
         self.stack = stack
         self.site = site
         self.scenario = scenario
         self.result = result
-        self.ledger = site.new_ledger()
-        self.ledger.lent = site.options.namespace
-        self.api = self.ledger.api
         self.id = f"{re.sub('[^a-z0-9]+', '-', scenario.name.lower())[:20].strip('-') or 'case'}-{secrets.token_hex(3)}"
         self.namespace = site.options.namespace or f"kr-{self.id}"
-        self.patience = scenario.file.timeout  # for each step, and for the verdict
-        self.longest_wait: Callable[[], float] = lambda: math.inf  # may cut a wait short of its timeout
+        # Its pods keep to its own nodes, but a command could show what the scheduler says of the others.
+        keeps_to_own_nodes = scenario.file.cluster.nodes > 0 and not scenario.runs_commands
+        self.tenant = site.tenants.add(self.id, self.namespace, needs, keeps_to_own_nodes=keeps_to_own_nodes)
+        self.tenant.relies_on_controllers = scenario.runs_commands
+        self.ledger = site.new_ledger(self.tenant)
+        self.client = Client(site, self.ledger, self.tenant)
+        self.health = Health(self.cluster_fault)
+        self.timeouts = Timeouts(scenario.file.timeout)
         self.wake = threading.Event()
-        self.variables: dict[str, Any] = {"ns": self.namespace, "cluster": {"nodes": []}}
-        self.describe_cluster(site.cluster.version)
-        self.logs: dict[str, Callable[[], str]] = dict(site.cluster.logs)
-        self.fault_finders: list[Callable[[], list[str]]] = [site.cluster.faults]  # cheap, and asked all the time
-        self.confirmations: list[Callable[[], None]] = []  # may ask the server, and are made before a verdict
-        self.running: dict[str, Callable[[], dict[str, Any]]] = {}  # background steps' results, by id
-        self.last_words: list[Callable[[], None]] = []  # complete the result before anything is stopped
-        self.foreign: set[str] = set()  # UIDs of what was in a lent namespace before us
-        self.last_read: dict[str, list[Object]] = {}
+        facts = {"backend": result.backend, "kubelet": cluster.kubelet, "openshift": cluster.openshift is not None}
+        self.variables = Variables(self.namespace, scenario.file.namespace, {**facts, "nodes": []})
+        self.variables.set_version(cluster.version)
+        self.logs: dict[str, Callable[[], str]] = dict(cluster.logs)
+        self.bookmarks = Bookmarks(scenario.file.checks(), self.client, self.variables, self.logs, self.wake)
+        stack.callback(self.bookmarks.close)
+        self.finalizers: list[Callable[[], None]] = []  # complete the result before anything is stopped
         self.restarts_before = 0
         # Our own steps know the CRDs that they made. Anything else has to look them up.
         self.needs_discovery = scenario.runs_commands or bool(scenario.file.requires.apis)
+        self._crds = needs.own_crds | needs.subject_crds
         self._workspace: Workspace | None = None
-        self._own_resources: list[Resource] = []
-
-    def describe_cluster(self, version: str) -> None:
-        _, minor, patch = versions.padded(versions.parse(version))
-        cluster = self.site.cluster
-        self.variables["cluster"] |= {
-            "version": versions.plain(version),
-            "minor": minor,
-            "patch": patch,
-            "backend": self.result.backend,
-            "kubelet": cluster.kubelet,
-            "openshift": cluster.openshift is not None,
-        }
 
     def open_namespace(self) -> None:
-        self.restarts_before = self.site.cluster.restarts()
+        cluster = self.site.cluster
+        self.restarts_before = cluster.restarts()
         if self.ledger.lent:
             return
         path = "/api/v1/namespaces"
         manifest = {"metadata": {"name": self.namespace, "labels": {CASE_LABEL: self.id}}}
-        self.ledger.add(f"{path}/{self.namespace}", self.site.cluster.api.call("POST", path, manifest))
-        wait_for_account(self.api, self.namespace, self.site.cluster.version, self.faults)
+        self.ledger.add(f"{path}/{self.namespace}", cluster.api.call("POST", path, manifest))
+        wait_for_namespace(cluster.api, self.namespace, cluster.version, self.health.check_alive)
+
+    def new_observer(self) -> Observer:
+        return Observer(self.client, self.variables, self.bookmarks, self.wake)
+
+    def check_may_go_on(self) -> None:
+        """Raises Skip if the guard has refused a request, and Relocate if the attempt needs another cluster."""
+        if self.ledger.refusal:
+            raise Skip(self.ledger.refusal)
+        self.tenant.check()
+
+    def check_sound(self) -> None:
+        """Raises unless the server answers and nothing has failed. A command also fails on a dead cluster."""
+        self.health.check_alive()
+        self.site.cluster.api.call("GET", "/version")
+        self.health.check_alive()
+        if doubt := self.health.doubt():
+            raise doubt
+
+    def cluster_fault(self) -> Inconclusive | None:
+        """Why the control plane is not running, if it is not."""
+        self.check_may_go_on()
+        if faults := self.site.cluster.faults():
+            return Crash(faults[0]) if self.scenario.subject.kind == "kubernetes" else Outage(faults[0])
+        return None
+
+    def make_kinds_known(self) -> bool:
+        """Makes the controller manager know the case's custom kinds, if it relies on that. True if any were new."""
+        site, tenant = self.site, self.tenant
+        if not tenant.relies_on_controllers or not site.may_create_cluster_objects:
+            return False
+        new = site.kinds.unknown(self._crds if tenant.has_neighbours else None)
+        if not new:
+            return False
+        if site.tenants.company.mixed:
+            raise NeedsOwnCluster("the controller manager must learn its custom kinds, which would disturb the others")
+        self.health.check_alive()
+        crds.wait_until_served(site.cluster.api, site.discovery, new, 60, self.health.check_alive)
+        # A restart makes controllers look at everything afresh, which could heal a bug of theirs.
+        may_restart = self.scenario.subject.kind != "kubernetes" or all(map(survives_restart, tenant.written))
+        site.kinds.make_known(new, self.namespace, self.health.check_alive, may_restart=may_restart)
+        note = "a restart of the controller manager, so that it knew the new custom kinds"
+        if may_restart and site.cluster.restart_controllers and note not in self.result.scaffolding:
+            self.result.scaffolding.append(note)
+        return True
 
     @property
     def workspace(self) -> Workspace:
@@ -83,53 +119,25 @@ class Sandbox:
         return self._workspace
 
     def _new_workspace(self) -> Workspace:
-        access = self.site.cluster.access or open_gateway(self.stack, self.api, self.site.folder)
+        access = self._access_for_tools()
         for credential in access["user"].values():
             self.ledger.redactor.learn_value(credential)
         self._learn_secrets_as_they_come()
         return Workspace(self.stack, self.site.folder / self.id, self.scenario, access, self.namespace, self.wake)
 
+    def _access_for_tools(self) -> kubeconfig.Access:
+        """Tools reach the server directly if its audit log shows what they do, or if nothing else will run there."""
+        cluster = self.site.cluster
+        if cluster.access and cluster.audit:
+            return cluster.access | {"user": kubeconfig.user_of(cluster.audit.authority.issue_admin(self.tenant.user))}
+        if cluster.access and cluster.disposable and not self.tenant.has_neighbours:
+            return cluster.access
+        return open_gateway(self.stack, self.client.api, self.site.folder, self.tenant.note_answer)
+
     def _learn_secrets_as_they_come(self) -> None:
         """A tool may make a Secret, print it and delete it, all without us."""
         path, redactor = f"/api/v1/namespaces/{self.namespace}/secrets", self.ledger.redactor
-        if (listed := self.api.read(path)).ok:
+        if (listed := self.client.api.read(path)).ok:
             since = listed.object["metadata"]["resourceVersion"]
-            self.stack.callback(Watch(self.api, path, since, lambda _, secret: redactor.learn(secret)).close)
-
-    def faults(self) -> list[str]:
-        if self.ledger.refusal:
-            raise Skip(self.ledger.refusal)
-        return [fault for finder in self.fault_finders for fault in finder()]
-
-    def check_alive(self) -> None:
-        if faults := self.faults():
-            raise Inconclusive(faults[0])
-
-    def current(self) -> dict[str, Any]:
-        """The variables, with what background steps have printed so far."""
-        self.variables |= {name: result() for name, result in self.running.items()}
-        return self.variables
-
-    def fill(self, tree: Any) -> Any:
-        return expressions.fill(tree, self.current(), self.scenario.file.namespace)
-
-    def sees(self, item: Object) -> bool:
-        """False for what belongs to another case, or was in a lent namespace before this one."""
-        metadata = item["metadata"]
-        return (
-            metadata.get("uid") not in self.foreign
-            and (metadata.get("labels") or {}).get(CASE_LABEL, self.id) == self.id
-        )
-
-    def note_crd(self, manifest: Object) -> None:
-        """Kinds that the case defines win over those of other cases."""
-        self._own_resources = defined_by(manifest) + self._own_resources
-
-    def resource(self, name: str) -> Resource:
-        own = (resource for resource in self._own_resources if resource.answers_to(name))
-        return next(own, None) or self.site.discovery.named(name)
-
-    def resource_of(self, manifest: Object) -> Resource:
-        key = manifest["apiVersion"], manifest["kind"]
-        own = (resource for resource in self._own_resources if (resource.api_version, resource.kind) == key)
-        return next(own, None) or self.site.discovery.of_kind(*key)
+            watch = Watch(self.site.cluster.api, path, since, lambda _, secret: redactor.learn(secret))
+            self.stack.callback(watch.close)

@@ -2,28 +2,29 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
 
 from kuberepro.backends.cluster import Cluster
-from kuberepro.base.errors import Inconclusive, Skip
+from kuberepro.base.errors import CleanupFailed, Outage
 from kuberepro.base.lifelines import ending_daemons, scratch
-from kuberepro.base.waiting import cancelled_by, check_cancelled
+from kuberepro.base.scheduling import Once, Slots, Turns
+from kuberepro.base.waiting import cancelled_by
 from kuberepro.engine import cleanup
-from kuberepro.engine.ledger import Created, Ledger, read_journal
+from kuberepro.engine.kinds import CustomKinds
+from kuberepro.engine.ledger import Created, Ledger
+from kuberepro.engine.tenants import Company, Tenant, Tenants
 from kuberepro.kube import kubeconfig
 from kuberepro.kube.api import Object
+from kuberepro.kube.audit import AuditLog
 from kuberepro.kube.discovery import Discovery, defined_by
 from kuberepro.options import Options
-
-T = TypeVar("T")
 
 CLEANUP_SECONDS = 60
 
 # Commands are heavy, unlike waits. Too many at once starve the API server, and run into their time limits.
-command_slots = threading.Semaphore(4 * (os.cpu_count() or 1))
+command_slots = Slots(4 * (os.cpu_count() or 1))
 
 
 def names_taken_by(manifest: Object) -> set[str]:
@@ -35,27 +36,32 @@ def names_taken_by(manifest: Object) -> set[str]:
 class Site:
     """What it sets up for its cases is undone when `stack` closes."""
 
-    def __init__(self, stack: ExitStack, cluster: Cluster, options: Options) -> None:
+    def __init__(self, stack: ExitStack, cluster: Cluster, options: Options, company: Company) -> None:
         self.cluster = cluster
         self.options = options
         self.stack = stack
         self.discovery = Discovery(cluster.api)
         self.folder: Path = stack.enter_context(scratch())
         stack.enter_context(ending_daemons(self.folder))
-        self.ledger = self.new_ledger()
+        audit_log = AuditLog(stack.enter_context(cluster.audit.log.open("rb"))) if cluster.audit else None
+        self.tenants = Tenants(audit_log, company, cluster.kubelet)
+        self.kinds = CustomKinds(cluster)
+        self.ledger = self.new_ledger(None)
+        self.once = Once()  # for what its cases share, such as a subject's CRDs
         self._lock = threading.Lock()
-        self._freed = threading.Condition()
-        self._taken: set[str] = set()
+        self._turns = Turns()
         self._departing: list[Created] = []
-        self._once: dict[str, tuple[threading.Lock, list[Any]]] = {}
-        self._clear_up_after_the_last_run()
         stack.callback(self._tidy)
 
-    def new_ledger(self) -> Ledger:
+    @property
+    def may_create_cluster_objects(self) -> bool:
+        return self.cluster.ours or self.options.allow_cluster_writes
+
+    def new_ledger(self, tenant: Tenant | None) -> Ledger:
         guarded, writes = not self.cluster.ours, self.options.allow_cluster_writes
-        return Ledger(
-            self.cluster.api, self.discovery, guarded=guarded, cluster_writes=writes, journal=self.cluster.journal
-        )
+        ledger = Ledger(self.cluster.api, self.discovery, tenant, guarded=guarded, cluster_writes=writes)
+        ledger.lent = self.options.namespace if tenant else None
+        return ledger
 
     def kubeconfig(self) -> str:
         """Where a person finds this cluster's kubeconfig."""
@@ -69,40 +75,17 @@ class Site:
         self.discovery = Discovery(self.cluster.api)
         return reported
 
-    def once(self, key: str, make: Callable[[], T]) -> T:
-        """The first case to ask makes it. The others share the value, or the failure."""
-        with self._lock:
-            lock, outcome = self._once.setdefault(key, (threading.Lock(), []))
-        with lock:
-            if not outcome:
-                try:
-                    outcome.append(make())
-                except (Skip, Inconclusive) as error:
-                    outcome.append(error)
-        if isinstance(outcome[0], Exception):
-            raise outcome[0]
-        value: T = outcome[0]
-        return value
-
     @contextmanager
-    def turn(self, names: set[str]) -> Iterator[None]:
+    def turn(self, names: set[Hashable]) -> Iterator[None]:
         """Holds the names, once no other case does and the last one's objects of those names are gone."""
-        with self._freed:
-            self._freed.wait_for(lambda: not names & self._taken)
-            self._taken |= names
-        try:
-            check_cancelled()
+        with self._turns.hold(names):
             leaving = [each for each in self._departing if names & names_taken_by(each.object)] if names else []
             cleanup.delete(self.cluster.api, leaving if self.cluster.kept else [])
             if stuck := self._wait_until_gone(leaving):
-                raise Inconclusive(f"an earlier case's object is still there: {stuck[0]}")
+                raise Outage(f"an earlier case's object is still there: {stuck[0]}")
             with self._lock:
                 self._departing = [each for each in self._departing if each not in leaving]
             yield
-        finally:
-            with self._freed:
-                self._taken -= names
-                self._freed.notify_all()
 
     def remove(self, ledger: Ledger, spare: str | None = None, *, only_when_wanted: bool = False) -> list[str]:
         """Deletes what the ledger holds. On someone else's cluster it waits, and describes what would not go.
@@ -133,21 +116,10 @@ class Site:
             return []
         return self._wait_until_gone([each for each in leaving if each.object["kind"] != "Namespace"])
 
-    def _clear_up_after_the_last_run(self) -> None:
-        """It may have kept a failure, or been killed."""
-        if (journal := self.cluster.journal) and journal.exists():
-            self._departing = read_journal(journal)
-            cleanup.delete(self.cluster.api, reversed(self._departing))
-            if stuck := self.wait_for_departures():
-                raise Inconclusive(f"an earlier run's object is still there: {stuck[0]}. Try `kuberepro down`")
-            journal.unlink()
-
     def _tidy(self) -> None:
-        if self.cluster.kept or self.cluster.short_lived:
+        if self.cluster.kept or self.cluster.disposable:
             return
         with cancelled_by(None):
             stuck = self.remove(self.ledger) + self.wait_for_departures()  # a later run will want these names
         if stuck:
-            raise Inconclusive(f"left behind: {', '.join(stuck)}")
-        if self.cluster.journal:
-            self.cluster.journal.unlink(missing_ok=True)
+            raise CleanupFailed(f"left behind: {', '.join(stuck)}")

@@ -2,25 +2,19 @@
 
 import shlex
 import time
-from collections.abc import Sequence
 from typing import Any
 
-from kuberepro.base.errors import Cancelled, Inconclusive, Outage, Skip
+from kuberepro.base.errors import Cancelled, Inconclusive, Outage, Refused, Skip
 from kuberepro.base.waiting import check_cancelled, until
+from kuberepro.engine import waits
 from kuberepro.engine.checks import describe
 from kuberepro.engine.commands import Command
-from kuberepro.engine.conditions import Observer
 from kuberepro.engine.requests import Exchange
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.kube.discovery import UnknownKind
 from kuberepro.results.record import StepRecord
 from kuberepro.scenario import expressions, manifests
-from kuberepro.scenario.check import Check
 from kuberepro.scenario.step import Step
-
-
-class Refused(Inconclusive):
-    """The step ran, and what it needed was not so. Only this can be turned into a skip: a fault cannot."""
 
 
 def run_steps(sandbox: Sandbox, *, may_skip: bool) -> None:
@@ -30,13 +24,14 @@ def run_steps(sandbox: Sandbox, *, may_skip: bool) -> None:
         except Cancelled:
             raise
         except Inconclusive as error:
-            sandbox.check_alive()  # a dead component explains more than the request that it broke
             record = sandbox.result.steps[-1]
-            if step.otherwise and may_skip and isinstance(error, Refused | UnknownKind):
+            sandbox.health.check_alive()  # a dead component explains more than the request that it broke
+            if step.otherwise and may_skip and isinstance(error, Refused):
+                sandbox.check_sound()
                 record.status = "skipped"
                 raise Skip(f"step {number} ({record.name}) does not apply here: {error}") from error
-            kind = Outage if isinstance(error, Outage) else Inconclusive
-            raise kind(f"step {number} ({record.name}): {error}") from error
+            error.args = (f"step {number} ({record.name}): {error}",)
+            raise
 
 
 def run_step(sandbox: Sandbox, step: Step) -> dict[str, Any]:
@@ -50,89 +45,87 @@ def run_step(sandbox: Sandbox, step: Step) -> dict[str, Any]:
 
 def _run(sandbox: Sandbox, step: Step, record: StepRecord) -> dict[str, Any]:
     check_cancelled()
-    timeout = step.timeout or sandbox.patience
-    wanted = expressions.evaluate(step.when, sandbox.current()) if step.when else True
+    sandbox.bookmarks.step_begins(step.id)
+    timeout = step.timeout or sandbox.timeouts.default
+    wanted = expressions.evaluate(step.when, sandbox.variables.current()) if step.when else True
     if not isinstance(wanted, bool):
         raise Inconclusive(f"'when' gives {wanted!r}, not true or false")
     result: dict[str, Any] = {}
     if not wanted:
         pass
     elif step.wait:
-        _wait(sandbox, step.wait, timeout)
+        waits.wait(sandbox, step.wait, timeout)
     elif step.sleep is not None:
-        until(sandbox.check_alive, step.sleep, pause=0.1)
+        until(sandbox.health.check_alive, step.sleep, pause=0.1)
     elif step.upgrade:
         version = sandbox.site.upgrade(None if step.upgrade == "tested" else step.upgrade)
-        sandbox.describe_cluster(version)
+        sandbox.variables.set_version(version)
         record.detail = f"the server is now {version}"
     else:
-        result = _repeat(sandbox, step, record, timeout) if step.until else _once(sandbox, step, record, timeout)
+        action = (Command if step.run or step.process else Exchange)(sandbox, step, timeout)
+        result = _repeat(sandbox, step, record, action, timeout) if step.until else _once(sandbox, step, record, action)
+    sandbox.check_may_go_on()
+    sandbox.make_kinds_known()
     if step.id:
-        sandbox.variables[step.id] = result | {"skipped": not wanted}
+        sandbox.variables.set_result(step.id, result | {"skipped": not wanted})
     record.status = "passed" if wanted else "skipped"
     return result
 
 
-def _perform(sandbox: Sandbox, step: Step, record: StepRecord, timeout: float) -> tuple[dict[str, Any], str | None]:
-    action = (Command if step.run or step.process else Exchange)(sandbox, step, timeout)
+def _perform(action: Command | Exchange, record: StepRecord) -> tuple[dict[str, Any], Inconclusive | None]:
     try:
         return action.perform()
     finally:
-        record.detail = "\n".join(action.transcript)
-        if step.background:
-            sandbox.last_words.append(lambda: setattr(record, "detail", "\n".join(action.transcript)))
+        _transcribe(action, record)
 
 
-def _once(sandbox: Sandbox, step: Step, record: StepRecord, timeout: float) -> dict[str, Any]:
-    result, failure = _perform(sandbox, step, record, timeout)
+def _transcribe(action: Command | Exchange, record: StepRecord) -> None:
+    record.detail = "\n".join(action.transcript)
+
+
+def _once(sandbox: Sandbox, step: Step, record: StepRecord, action: Command | Exchange) -> dict[str, Any]:
+    if step.background:
+        sandbox.finalizers.append(lambda: _transcribe(action, record))
+    result, failure = _perform(action, record)
     if failure and not step.may_fail:
-        raise (Refused if result.get("code") != 0 else Outage)(failure)
+        raise failure
+    action.go_on_after(failure, result)
     return result
 
 
-def _repeat(sandbox: Sandbox, step: Step, record: StepRecord, timeout: float) -> dict[str, Any]:
-    own: dict[str, Any] = {}
-    unknown = ""
-    names: dict[str, Any] = {"self": own, step.id or "self": own}
-    with Observer(sandbox, names) as observer:
-        condition = observer.follow(record.name, step.until or [])
+def _repeat(
+    sandbox: Sandbox, step: Step, record: StepRecord, action: Command | Exchange, timeout: float
+) -> dict[str, Any]:
+    result: dict[str, Any] = {}
+    failure: Inconclusive | None = None
+    outage: Outage | None = None  # the last one that any try met
+
+    def seen_as(step_id: str | None, own: dict[str, Any]) -> dict[str, Any]:
+        return {**own, "self": own, step_id or "self": own} if step_id == step.id else {step_id or "": own}
+
+    with sandbox.new_observer() as observer:
+        waiting = waits.Wait(sandbox, observer, step.until or [])
 
         def attempt() -> bool:
-            nonlocal unknown
-            sandbox.check_alive()
+            nonlocal result, failure, outage
+            sandbox.health.check_alive()
             try:
-                own.update(_perform(sandbox, step, record, timeout)[0])
+                result, failure = _perform(action, record)
             except UnknownKind as error:
-                unknown = f": {error}"
+                failure = error
                 return False
-            names.update(own)
-            observer.next_pass()
-            return condition.holds
+            outage = failure if isinstance(failure, Outage) else outage
+            return waiting.look(seen_as(step.id, result))
 
         if not until(attempt, timeout, pause=0.05):
-            sandbox.result.misses = condition.misses()
-            raise Refused(f"'until' did not hold within {timeout:g} s{'' if own else unknown}")
-    return own
-
-
-def _wait(sandbox: Sandbox, checks: Sequence[Check], timeout: float) -> None:
-    with Observer(sandbox) as observer:
-        condition, began = observer.follow("wait", checks), time.monotonic()
-
-        def over() -> bool:
-            faults = sandbox.faults()
-            observer.next_pass()
-            if faults and not condition.holds:
-                raise Inconclusive(faults[0])
-            overdue = observer.now - began > sandbox.longest_wait() + condition.needs
-            return condition.holds or overdue or not (condition.live or condition.true)
-
-        until(over, timeout + condition.needs, wake=sandbox.wake, pause=observer.pause)
-        if not condition.holds:
-            sandbox.result.misses = condition.misses()
-            raise Refused(
-                f"did not hold within {min(timeout, sandbox.longest_wait()):g} s" if condition.live else "does not hold"
-            )
+            message = f"'until' did not hold within {timeout:g} s"
+            if not result and failure:
+                raise type(failure)(f"{message}: {failure}")
+            timed_out = waiting.failure(record.name, message)
+            raise Outage(f"{message}, and met an outage: {outage}") if outage else timed_out
+        action.go_on_after(failure, result)
+        waits.accept_expected_failures(sandbox.health, observer, waiting.condition, seen_as)
+    return result
 
 
 def _title(step: Step) -> str:

@@ -8,7 +8,9 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
-from kuberepro.base.processes import Argv, Group, Process
+from kuberepro.base.errors import Crash
+from kuberepro.base.processes import Group
+from kuberepro.engine.crashes import CrashDetector, traced
 from kuberepro.kube import kubeconfig
 from kuberepro.scenario.loading import Scenario
 
@@ -43,9 +45,38 @@ class Workspace:
             "KUBECONFIG": str(self.kubeconfig),
             "NAMESPACE": namespace,
         }
+        self.trace_everything = False  # also released tools, which may start the build under test
+        self._root = root
         self._group = stack.enter_context(Group(root, wake))
+        self._no_wrappers: set[Path] = set()
+        self._started: dict[CrashDetector, Path] = {}
+
+    def add_plain_program(self, program: Path) -> None:
+        """Names a program that needs no tracing unless it is a script, because its own exit status tells all."""
+        with program.open("rb") as file:
+            if file.read(2) != b"#!":
+                self._no_wrappers.add(program.resolve())
 
     def start(
-        self, name: str, argv: Argv, env: Mapping[str, str] | None = None, stdin: str = "", split: bool = True
-    ) -> Process:
-        return self._group.start(name, argv, env=self.env | dict(env or {}), cwd=self.folder, stdin=stdin, split=split)
+        self, name: str, argv: list[str], env: Mapping[str, str] | None = None, stdin: str = "", split: bool = True
+    ) -> CrashDetector:
+        """Starts a program, and gives what follows its process."""
+        env = self.env | dict(env or {})
+        found = shutil.which(self.folder / argv[0] if "/" in argv[0] else argv[0], path=env["PATH"])
+        if not found:
+            raise Crash(f"cannot start {argv[0]}: there is no such executable file")
+        program, report = Path(found).resolve(), None
+        if self.trace_everything or program not in self._no_wrappers:
+            report = self._root / f"trace-{len(self._started)}"
+            argv = traced(report, str(found), argv)
+        process = self._group.start(name, argv, env=env, cwd=self.folder, stdin=stdin, split=split)
+        detector = CrashDetector(process, report, env["PATH"])
+        self._started[detector] = program
+        return detector
+
+    def may_have_run(self, program: Path) -> bool:
+        """False only if every command was traced, and none of them started the program."""
+        for detector, started in self._started.items():
+            if not detector.is_traced or program.resolve() in {started, *map(Path.resolve, detector.programs)}:
+                return True
+        return False

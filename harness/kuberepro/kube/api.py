@@ -6,13 +6,14 @@ drops parameters. That client reads other people's kubeconfigs (kubeconfig.py); 
 
 import json
 import re
+import socket
 import ssl
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import urllib3
 
@@ -29,6 +30,8 @@ PATCH_TYPES = {
     "json": "application/json-patch+json",
     "apply": "application/apply-patch+yaml",
 }
+
+REFUSALS = (400, 403, 404, 405, 406, 409, 410, 413, 415, 422)
 
 _WARNING = re.compile(r'299 \S+ "((?:[^"\\]|\\.)*)"')
 _HEADER = re.compile(r"[\w.%-]+: [\t\x20-\x7e\xa0-\xff]*", re.ASCII)
@@ -54,6 +57,7 @@ class Response:
     body: bytes = b""
     warnings: list[str] = field(default_factory=list)
     failure: str = ""
+    timed_out: bool = False
     retry_after: str = ""
     object: Object = field(default_factory=dict, init=False)  # the body, if it is a JSON object
 
@@ -72,6 +76,14 @@ class Response:
     @property
     def ok(self) -> bool:
         return 200 <= self.code < 300
+
+    @property
+    def refused(self) -> bool:
+        """Whether the server understood the request and said no, as opposed to failing or being busy."""
+        if self.code == 429:
+            causes = self.object.get("details", {}).get("causes") or []
+            return any(each.get("reason") == "DisruptionBudget" for each in causes)
+        return self.code in REFUSALS
 
     @property
     def message(self) -> str:
@@ -136,7 +148,7 @@ class Stream:
 class Api:
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
-        context = ssl.create_default_context(cadata=endpoint.ca)
+        self._context = context = ssl.create_default_context(cadata=endpoint.ca)
         context.verify_flags &= ~ssl.VERIFY_X509_STRICT  # older clusters' certificates lack key identifiers
         if not endpoint.verify:
             context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
@@ -175,7 +187,7 @@ class Api:
         try:
             raw = self._send(method, path, body, query, headers, urllib3.Timeout(total=timeout), preload=True)
         except _TRANSPORT_ERRORS as error:
-            return Response(0, failure=str(error))
+            return Response(0, failure=str(error), timed_out=isinstance(error, urllib3.exceptions.ReadTimeoutError))
         quoted = _WARNING.findall(" ".join(raw.headers.getlist("Warning")))
         warnings = [re.sub(r"\\(.)", r"\1", warning) for warning in quoted]
         return Response(raw.status, raw.data, warnings, retry_after=raw.headers.get("Retry-After", ""))
@@ -225,6 +237,33 @@ class Api:
         except _TRANSPORT_ERRORS as error:
             raise ApiError(f"{method} {path}", Response(0, failure=str(error))) from error
 
+    def tunnel(self, method: str, path: str, headers: Headers) -> socket.socket:
+        """Sends a request that upgrades its connection, as exec and port-forward do. The caller reads the answer."""
+        server = urlsplit(self.endpoint.server)
+        lines = [f"{method} {server.path}{path} HTTP/1.1", f"Host: {server.netloc}"]
+        lines += [f"{name}: {value}" for name, value in self._headers(headers).items()]
+        try:
+            if self.endpoint.proxy:
+                raise OSError("exec, attach and port-forward are not passed through a proxy")
+            plain = socket.create_connection((server.hostname, server.port or 443), timeout=10)
+            connection = self._context.wrap_socket(plain, server_hostname=self.endpoint.server_name or server.hostname)
+            connection.sendall("\r\n".join([*lines, "", ""]).encode("latin-1"))
+        except OSError as error:
+            raise ApiError(f"{method} {path}", Response(0, failure=str(error))) from error
+        return connection
+
+    def _headers(self, given: Headers) -> urllib3.HTTPHeaderDict:
+        sent = urllib3.HTTPHeaderDict({"Accept": f"{JSON}, */*", "User-Agent": "kuberepro"})
+        if authorization := self.endpoint.authorization():
+            sent["Authorization"] = authorization
+        for name, values in {**self.endpoint.impersonation, **given}.items():
+            sent.discard(name)
+            sent.extend([(name, value) for value in ([values] if isinstance(values, str) else values)])
+        for name, value in sent.items():
+            if not _HEADER.fullmatch(f"{name}: {value}"):  # the library's own complaint would quote the value
+                raise Inconclusive(f"the header {name} has a line break or a character that HTTP does not allow")
+        return sent
+
     def _send(
         self,
         method: str,
@@ -235,18 +274,10 @@ class Api:
         timeout: urllib3.Timeout,
         preload: bool,
     ) -> urllib3.BaseHTTPResponse:
-        sent = urllib3.HTTPHeaderDict({"Accept": f"{JSON}, */*", "User-Agent": "kuberepro"})
+        sent = self._headers(headers or {})
         if body is not None:
-            sent["Content-Type"] = JSON
+            sent.setdefault("Content-Type", JSON)
             body = body if isinstance(body, bytes) else json.dumps(body, ensure_ascii=False).encode(errors="replace")
-        if authorization := self.endpoint.authorization():
-            sent["Authorization"] = authorization
-        for name, values in {**self.endpoint.impersonation, **(headers or {})}.items():
-            sent.discard(name)
-            sent.extend([(name, value) for value in ([values] if isinstance(values, str) else values)])
-        for name, value in sent.items():
-            if not _HEADER.fullmatch(f"{name}: {value}"):  # the library's own complaint would quote the value
-                raise Inconclusive(f"the header {name} has a line break or a character that HTTP does not allow")
         url = self.endpoint.server + with_query(path, query)
         return self._pool.urlopen(
             method,

@@ -25,10 +25,20 @@ class Identity:
 
 
 class Authority:
-    def __init__(self) -> None:
-        self._key = ec.generate_private_key(ec.SECP256R1())
+    def __init__(self, key: str | None = None) -> None:
+        """A new authority, or the one that has this key."""
+        loaded = serialization.load_pem_private_key(key.encode(), None) if key else None
+        self._key = (
+            loaded if isinstance(loaded, ec.EllipticCurvePrivateKey) else ec.generate_private_key(ec.SECP256R1())
+        )
         self._name = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "kuberepro")])
         self.certificate = self._sign(self._name, self._key, x509.BasicConstraints(ca=True, path_length=None))
+
+    def save(self, stem: Path) -> None:
+        Identity(self.certificate, _pem(self._key)).save(stem)
+
+    def issue_admin(self, name: str) -> Identity:
+        return self.issue(name, "system:masters")
 
     def issue(self, name: str, group: str | None = None) -> Identity:
         """Good for a client, and for a server on loopback."""
@@ -38,10 +48,7 @@ class Authority:
         hosts = x509.SubjectAlternativeName(
             [x509.IPAddress(ipaddress.ip_address("127.0.0.1")), x509.DNSName("localhost")]
         )
-        pem = key.private_bytes(
-            serialization.Encoding.PEM, serialization.PrivateFormat.TraditionalOpenSSL, serialization.NoEncryption()
-        )
-        return Identity(self._sign(subject, key, hosts), pem.decode())
+        return Identity(self._sign(subject, key, hosts), _pem(key))
 
     def _sign(self, subject: x509.Name, key: ec.EllipticCurvePrivateKey, extension: x509.ExtensionType) -> str:
         now = datetime.datetime.now(datetime.UTC)
@@ -58,3 +65,9 @@ class Authority:
             .add_extension(x509.AuthorityKeyIdentifier.from_issuer_public_key(self._key.public_key()), critical=False)
         )
         return builder.sign(self._key, hashes.SHA256()).public_bytes(serialization.Encoding.PEM).decode()
+
+
+def _pem(key: ec.EllipticCurvePrivateKey) -> str:
+    return key.private_bytes(
+        serialization.Encoding.PEM, serialization.PrivateFormat.TraditionalOpenSSL, serialization.NoEncryption()
+    ).decode()

@@ -8,6 +8,12 @@ from kuberepro.kube.api import Api, Object
 from kuberepro.kube.discovery import Discovery, defined_by, root
 
 
+def is_established(crd: Object) -> bool:
+    status = crd.get("status")
+    conditions = (status.get("conditions") if isinstance(status, dict) else None) or []
+    return any((each["type"], each["status"]) == ("Established", "True") for each in conditions)
+
+
 def wait_until_served(
     api: Api, discovery: Discovery | None, objects: Iterable[Object], timeout: float, check_alive: Callable[[], None]
 ) -> None:
@@ -16,11 +22,11 @@ def wait_until_served(
         path = f"{root(crd['apiVersion'])}/customresourcedefinitions/{crd['metadata']['name']}"
 
         def conditions(path: str = path) -> list[Object]:
-            return api.request("GET", path).object.get("status", {}).get("conditions") or []
+            return api.call("GET", path).get("status", {}).get("conditions") or []
 
-        def served(crd: Object = crd) -> bool:
+        def served(crd: Object = crd, path: str = path) -> bool:
             check_alive()
-            established = any((each["type"], each["status"]) == ("Established", "True") for each in conditions())
+            established = is_established(api.request("GET", path).object)
             resources = defined_by(crd)
             # From 1.31 the server answers 429 until the new kind's watch cache is filled.
             return (

@@ -4,14 +4,22 @@ import threading
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from kuberepro.base.errors import Inconclusive, suggestion
+from kuberepro.base.errors import Inconclusive, Outage, Refused, suggestion
 from kuberepro.kube.api import Api, ApiError, Object
 
 _AGGREGATED = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,application/json"
 
 
 class UnknownKind(Inconclusive):
-    pass
+    """A kind was not found."""
+
+
+class NoSuchKind(Refused, UnknownKind):
+    """The server does not have the kind."""
+
+
+class KindUnavailable(Outage, UnknownKind):
+    """The kind was not found, but an aggregated API that might have it is down."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +85,8 @@ class Discovery:
                 if resource.kind == kind:
                     return resource
         kinds = [resource.kind for resource in self.served(api_version)]
-        raise UnknownKind(f"the server has no kind {kind} in {api_version}{suggestion(kind, kinds)}")
+        error = KindUnavailable if api_version in self.down else NoSuchKind
+        raise error(f"the server has no kind {kind} in {api_version}{suggestion(kind, kinds)}")
 
     def named(self, text: str) -> Resource:
         """Where several groups have the name, the server's order decides, as it does for kubectl."""
@@ -87,7 +96,8 @@ class Discovery:
                     if resource.answers_to(text):
                         return resource
         names = [each.kind.lower() for api_version in ["v1", *self._order] for each in self.served(api_version)]
-        raise UnknownKind(f"the server has no kind '{text}'{suggestion(text, names)}")
+        error = KindUnavailable if self.down else NoSuchKind
+        raise error(f"the server has no kind '{text}'{suggestion(text, names)}")
 
     def serves(self, api: str) -> bool:
         """`api` is GROUP, GROUP/VERSION, GROUP/VERSION/KIND, or a resource such as `cronjobs.batch`."""

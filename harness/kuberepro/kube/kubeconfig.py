@@ -15,7 +15,9 @@ from yaml.parser import ParserError
 from yaml.scanner import ScannerError
 
 from kuberepro.base.errors import BadInput
+from kuberepro.base.files import write_whole
 from kuberepro.kube.api import Endpoint, Headers
+from kuberepro.kube.certificates import Identity
 
 Access = dict[str, Any]  # the `cluster` and the `user` of a kubeconfig
 
@@ -26,6 +28,10 @@ def encode(text: str) -> str:
 
 def access_to(server: str, ca: str, user: dict[str, str]) -> Access:
     return {"cluster": {"server": server, "certificate-authority-data": encode(ca)}, "user": user}
+
+
+def user_of(identity: Identity) -> dict[str, str]:
+    return {"client-certificate-data": encode(identity.certificate), "client-key-data": encode(identity.key)}
 
 
 def write(file: Path, access: Access, namespace: str = "default") -> Path:
@@ -49,12 +55,9 @@ def first_access(config: dict[str, Any]) -> Access:
 
 
 def direct(access: Access, folder: Path) -> Endpoint:
-    """For a cluster that we started: a client certificate, and never a proxy."""
-    pem = folder / "client.pem"
-    pem.touch(0o600)
-    pem.write_bytes(
-        b"\n".join(base64.b64decode(access["user"][f"client-{part}-data"]) for part in ("certificate", "key"))
-    )
+    """For a cluster that we started: a client certificate, and never a proxy. The folder must be private."""
+    parts = (base64.b64decode(access["user"][f"client-{part}-data"]) for part in ("certificate", "key"))
+    pem = write_whole(folder / "client.pem", b"\n".join(parts))
     ca = base64.b64decode(access["cluster"]["certificate-authority-data"]).decode()
     # Some builds of OpenSSL offer P-384 first, which costs an older API server a tenth of its time.
     return Endpoint(access["cluster"]["server"], ca, (str(pem), str(pem)), curve="prime256v1")

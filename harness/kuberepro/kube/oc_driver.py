@@ -1,4 +1,4 @@
-"""The child process that asks things of `oc`, through openshift-client. It reads one job from stdin.
+"""The child process that asks `oc` for OpenShift's version, through openshift-client. It reads one job from stdin.
 
 That library keeps its settings per thread, falls back to the user's own cluster without them, and starts processes
 that our supervisor would not know of. A child with an environment of its own has none of those troubles.
@@ -13,9 +13,6 @@ import openshift_client as oc
 
 def _work(job: dict[str, Any]) -> str:
     with oc.client_path(job["oc"]):
-        if "template" in job:
-            parameters = [f"--param={name}={value}" for name, value in job["parameters"].items()]
-            return str(oc.invoke("process", ["--local", "-o=json", f"--filename={job['template']}", *parameters]).out())
         version = oc.selector("clusterversion/version").object().model.status.desired.version
         return str(version or "")  # a missing field is a falsy object, not an error
 

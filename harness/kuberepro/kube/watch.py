@@ -26,6 +26,8 @@ class Watch:
         on_end: Callable[[], None] = lambda: None,
     ) -> None:
         self.alive = True
+        self.accepted = False  # the server has begun to answer
+        self.expired = False  # the server no longer has the changes after `since`
         self._on_end = on_end
         self._stream: Stream | None = None
         query = {**(query or {}), "watch": "true", "resourceVersion": since}
@@ -36,9 +38,11 @@ class Watch:
             self._stream = api.stream("GET", path, query=query)
             if not self.alive:  # closed while connecting
                 self._stream.close()
+            self.accepted = self._stream.code == 200
             for line in self._stream.lines():
                 event = json.loads(line)
                 if event.get("type") not in ("ADDED", "MODIFIED", "DELETED"):
+                    self.expired = event.get("object", event).get("code") == 410
                     break
                 on_change(event["type"], event["object"])
         self.alive = False

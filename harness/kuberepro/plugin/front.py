@@ -72,7 +72,7 @@ class Front:
         scenarios = {case.scenario for case in _cases_of(session.items)}
         folders = {each.name: each.folder for each in scenarios}
         try:
-            one_subject(list(scenarios), self.session.backend.options.build)
+            one_subject(list(scenarios), self.session.backend.options.builds)
             for twin in (each for each in scenarios if folders[each.name] != each.folder):
                 raise BadInput(
                     f"results go by the folder's name, and {twin.folder} and {folders[twin.name]} have the same"
@@ -83,6 +83,7 @@ class Front:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
+        vars(report)["kuberepro_case"] = CASE in item.stash
         if RESULT in item.stash and report.when == "call":
             report.duration = item.stash[RESULT].seconds  # not how long this item waited
             vars(report)["kuberepro"] = item.stash[RESULT].brief()

@@ -21,7 +21,7 @@ class ScenarioCollector(pytest.File):
             self.session.shouldfail = "kuberepro cannot use these options"  # say it once, not for every scenario
             raise error
         try:
-            cases = front.session.planner.cases_of(front.loader.load(self.path.resolve()))
+            cases = front.session.planner.cases_of(front.loader.load(self.path))
         except BadInput as error:
             raise self.CollectError(str(error)) from error
         for case in cases:

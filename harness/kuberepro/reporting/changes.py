@@ -4,7 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from kuberepro.reporting.merging import Cell, Cells, successors
+from kuberepro.reporting.history import History
+from kuberepro.reporting.merging import Cell, Cells, Entry, successors
 from kuberepro.reporting.places import Place
 from kuberepro.results.record import UNRECORDED, Result
 
@@ -27,6 +28,7 @@ class Change:
     place: Place
     before: Result | None
     after: Result | None
+    last_definite: Result | None = None  # if `before` has no outcome: the last result that had one
 
     @property
     def edited(self) -> bool:
@@ -34,13 +36,14 @@ class Change:
 
     @property
     def story(self) -> str:
-        ends = dict.fromkeys(state(each) for each in (self.before, self.after) if each)
+        ends = dict.fromkeys(state(each) for each in (self.last_definite, self.before, self.after) if each)
         told = ("" if self.after else "was ") + " -> ".join(ends)
         return told + ", and the scenario was edited" * (self.edited and self.kind != "edited")
 
     def to_json(self) -> dict[str, Any]:
         keys = ("kubernetes", "build", "evidence", "expected", "observed", "status", "category", "reason")
-        before, after = (each and {key: getattr(each, key) for key in keys} for each in (self.before, self.after))
+        results = (self.last_definite, self.before, self.after)
+        definite, before, after = (each and {key: getattr(each, key) for key in keys} for each in results)
         row, column = self.place
         where = {**row._asdict(), "backend": column.backend, "kubernetes": column.version}
         return {
@@ -48,6 +51,7 @@ class Change:
             "worse": self.worse,
             **where,
             "edited": self.edited,
+            "last_definite": definite,
             "before": before,
             "after": after,
         }
@@ -59,8 +63,8 @@ def state(result: Result) -> str:
     return (result.observed or "not fixed") if result.status == "passed" else result.status
 
 
-def compare(before: Cells, now: Cells) -> list[Change]:
-    """Those for the worse come first."""
+def compare(before: Cells, now: Cells, history: History | None = None) -> list[Change]:
+    """Those for the worse come first. `history` gives the last outcome of a case that had none in `before`."""
     moved = successors(before, now)
     past = {moved[place]: cell.result for place, cell in before.items() if place in moved}
     changes = [
@@ -68,12 +72,21 @@ def compare(before: Cells, now: Cells) -> list[Change]:
         for place, cell in before.items()
         if place not in moved
     ]
-    changes += filter(None, (_change(place, past.get(place), cell) for place, cell in now.items()))
+    changes += filter(
+        None, (_change(place, past.get(place), cell, (history or {}).get(place, [])) for place, cell in now.items())
+    )
     return sorted(changes, key=lambda each: (not each.worse, list(KINDS).index(each.kind)))
 
 
-def _change(place: Place, old: Result | None, cell: Cell) -> Change | None:
+def _change(place: Place, old: Result | None, cell: Cell, earlier: list[Entry]) -> Change | None:
     new = cell.result
+    if new.observed and not (old and old.observed):
+        last = next((each.result for each in reversed(earlier) if each.result.observed), None)
+        if last and _difference(last, new) == ("flipped", True):
+            return Change("flipped", True, place, old, new, last)
+        # It may have been fixed before it became inconclusive, and nothing here says that it was not.
+        if not last and old and old.status == "inconclusive" and new.expected == UNRECORDED and new.observed != "fixed":
+            return Change("flipped", True, place, old, new)
     if not old:
         return Change("new", new.category is not None, place, None, new)
     if found := _difference(old, new):

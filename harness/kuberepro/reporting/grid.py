@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from kuberepro.base import versions
 from kuberepro.reporting import text
-from kuberepro.reporting.changes import Change, state
+from kuberepro.reporting.changes import Change, headline, state
 from kuberepro.reporting.merging import Cell, Cells
 from kuberepro.reporting.places import Column, Place, Row
 from kuberepro.results.record import UNRECORDED, Result
@@ -50,13 +50,27 @@ class Table:
 class Grid:
     """`changes` is None where there was nothing to compare with."""
 
-    def __init__(self, cells: Cells, changes: Sequence[Change] | None = None) -> None:
+    def __init__(self, cells: Cells, changes: Sequence[Change] | None = None, lost_fixes: Sequence[Place] = ()) -> None:
         self.cells = cells
+        self.lost_fixes = set(lost_fixes)
         self.changes = None if changes is None else list(changes)
         self.missing = {each.place: each.before for each in changes or () if each.before and not each.after}
         self.runs = sorted({entry.run for cell in cells.values() for entry in cell.entries})
         self.totals = text.totals([cell.result for cell in cells.values()])
         self.tables = self._tables()
+
+    @property
+    def wrong(self) -> int:
+        """How many cases have a wrong outcome, whether or not that is news."""
+        return sum(cell.result.status == "failed" for cell in self.cells.values()) + len(self.lost_fixes)
+
+    @property
+    def headline(self) -> str:
+        """What changed, and then what is wrong."""
+        parts = [] if self.changes is None else [headline(self.changes)]
+        if self.wrong:
+            parts.append(f"{self.wrong} {'case has' if self.wrong == 1 else 'cases have'} a wrong outcome")
+        return "; ".join(parts)
 
     def attention(self) -> list[tuple[str, list[Place]]]:
         """What a reader must not miss, wrong outcomes first. Cases with one cause share a line."""
@@ -66,6 +80,10 @@ class Grid:
             why = f"{result.category}: {result.reason}".splitlines()[0][:200]
             if result.status == "failed":
                 causes[0, why, place.row].append(place)
+            elif place in self.lost_fixes:
+                causes[
+                    0, f"regression: it was fixed in an earlier run, and is now {result.observed}", place.row
+                ].append(place)
             elif result.status == "inconclusive":
                 causes[1, why, None].append(place)
             if cell.dissent:
@@ -75,7 +93,9 @@ class Grid:
 
     def _tables(self) -> list[Table]:
         found = [(place, result, MISSING) for place, result in self.missing.items()]
-        found += [(place, cell.result, mark_of(cell)) for place, cell in self.cells.items()]
+        found += [
+            (place, cell.result, mark_of(cell, lost_fix=place in self.lost_fixes)) for place, cell in self.cells.items()
+        ]
         lines: dict[Row, Line] = {}
         for (row, column), result, mark in sorted(found, key=lambda each: each[1].started):
             lines[row] = replace(lines[row], about=result) if row in lines else Line(row, result, {})
@@ -88,13 +108,13 @@ class Grid:
         return tables
 
 
-def mark_of(cell: Cell) -> Mark:
+def mark_of(cell: Cell, *, lost_fix: bool) -> Mark:
     result, unsteady = cell.result, bool(cell.dissent)
     if result.status in ("inconclusive", "skipped"):
         return Mark(result.status, result.status, unsteady=unsteady)
     word = result.observed or "not fixed"
     kind = word if word in ("buggy", "fixed") else "other"
-    return Mark(word, kind, result.status == "failed", result.expected == UNRECORDED, unsteady)
+    return Mark(word, kind, result.status == "failed" or lost_fix, result.expected == UNRECORDED, unsteady)
 
 
 def _order(line: Line) -> tuple[object, ...]:

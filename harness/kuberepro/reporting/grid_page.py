@@ -128,8 +128,7 @@ def _evidence(cell: Cell, allure_link: Callable[[Cell], str] | None) -> dict[str
         "Observed": text.observed(result) if result.observed or result.repeats else "",
         "Evidence": STAND_IN if result.evidence == "stand-in" else result.evidence,
         "Build": f"{result.subject} {result.build}",
-        "Cluster": f"{result.kubernetes} on {result.backend}"
-        + f", OpenShift {result.openshift}" * bool(result.openshift),
+        "Cluster": text.cluster(result),
         "Tools": ", ".join(f"{name} {version}" for name, version in result.tools.items()),
         "Filled in": "\n".join(result.scaffolding),
         "Run": f"{cell.run}, {_date(result.started)}, {result.seconds:.1f} s",

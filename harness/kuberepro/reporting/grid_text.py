@@ -32,11 +32,11 @@ def terminal(grid: Grid) -> list[tuple[str, str]]:
     for heading, items in {**_attention(grid), **changes.digest(grid.changes or [])}.items():
         lines += [(heading, "bold"), *((f"  {_one_line(each)}", "") for each in _capped(items)), ("", "")]
     lines.append((grid.totals, "bold"))
-    return lines if grid.changes is None else [*lines, (changes.headline(grid.changes), "bold")]
+    return [*lines, (grid.headline, "bold")] if grid.headline else lines
 
 
 def markdown(grid: Grid) -> str:
-    blocks = [f"# {'Scenarios by version' if grid.changes is None else changes.headline(grid.changes)}", grid.totals]
+    blocks = [f"# {grid.headline or 'Scenarios by version'}", grid.totals]
     for heading, items in {**changes.digest(grid.changes or []), **_attention(grid)}.items():
         blocks += [f"## {heading}", "\n".join(f"- {_item(each)}" for each in _capped(items))]
     for table in grid.tables:

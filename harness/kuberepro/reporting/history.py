@@ -8,7 +8,7 @@ from pathlib import Path
 from kuberepro.base.errors import BadInput
 from kuberepro.reporting.merging import Cells, Entry, merge
 from kuberepro.reporting.places import Place
-from kuberepro.results.record import FORMAT, Result
+from kuberepro.results.record import FORMAT, UNRECORDED, Result
 
 FILE = "history.json"
 LENGTH = 10
@@ -32,7 +32,7 @@ def read(folder: Path) -> list[Entry]:
 
 
 def before(cells: Cells, older: Iterable[Entry]) -> History:
-    """The last runs of each case before the one that counts, also those on an earlier patch release."""
+    """The runs of each case before the one that counts, also those on an earlier patch release."""
     earlier = merge(older)
     heirs = {place.across_patches: place for place in cells}
     found = defaultdict(list, {place: list(cell.entries) for place, cell in cells.items()})
@@ -42,8 +42,27 @@ def before(cells: Cells, older: Iterable[Entry]) -> History:
     history = {}
     for place, entries in found.items():
         others = {each.run: each for each in entries if each.run != cells[place].run}
-        history[place] = sorted(others.values(), key=lambda each: each.result.started)[-LENGTH:]
+        history[place] = _worth_keeping(sorted(others.values(), key=lambda each: each.result.started))
     return history
+
+
+def lost_fixes(cells: Cells, history: History) -> list[Place]:
+    """The cases that have no recorded outcome to fail against, were once fixed, and now show something else."""
+    return [
+        place
+        for place, cell in cells.items()
+        if cell.result.expected == UNRECORDED
+        and cell.result.observed not in (None, "fixed")
+        and any(each.result.observed == "fixed" for each in history.get(place, []))
+    ]
+
+
+def _worth_keeping(entries: list[Entry]) -> list[Entry]:
+    """The last runs and, however long ago they were, the last with an outcome and the last that was fixed."""
+    definite = [each for each in entries if each.result.observed]
+    fixed = [each for each in definite if each.result.observed == "fixed"]
+    kept = [*entries[-LENGTH:], *definite[-1:], *fixed[-1:]]
+    return [each for each in entries if each in kept]
 
 
 def dump(entries: Iterable[Entry]) -> str:
@@ -53,7 +72,7 @@ def dump(entries: Iterable[Entry]) -> str:
     results = [
         {"run": each.run, **{key: getattr(each.result, key) for key in _KEPT.split()}}
         for cell in merge(unique.values()).values()
-        for each in cell.entries[-LENGTH:]
-        if each.result.started >= oldest
+        if cell.result.started >= oldest
+        for each in _worth_keeping(cell.entries)
     ]
     return json.dumps({"format": FORMAT, "results": results}, separators=(",", ":")) + "\n"

@@ -72,7 +72,7 @@ class Display:
             self._show("", f"{self._done} of {self._total} cases; last: {text.printable(text.label(result))}")
             if not self._live and result.status != "skipped":
                 stand_in = ", a stand-in" if result.evidence == "stand-in" else ""
-                line = f"{text.label(result)}: {result.status} ({text.observed(result)}{stand_in})"
+                line = f"{text.label(result)}: {text.status(result)} ({text.observed(result)}{stand_in})"
                 self.notify(f"[{self._done}/{self._total}] {line}")
 
     def _show(self, key: str, line: str | None) -> None:

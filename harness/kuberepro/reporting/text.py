@@ -26,6 +26,10 @@ def label(result: Result) -> str:
     return f"{result.scenario}{build} on {result.kubernetes}" + (f" ({result.role})" if result.role else "")
 
 
+def cluster(result: Result) -> str:
+    return f"{result.kubernetes} on {result.backend}" + (f", OpenShift {result.openshift}" if result.openshift else "")
+
+
 def in_order(results: Sequence[Result]) -> list[Result]:
     """By scenario, then version. Builds stay in the order of the plan."""
     return sorted(
@@ -44,6 +48,11 @@ def observed(result: Result) -> str:
     return result.observed or "-"
 
 
+def status(result: Result) -> str:
+    """Beside a baseline, "passed" would read as fixed."""
+    return "shows the bug" if (result.role, result.status) == ("baseline", "passed") else result.status
+
+
 def table(results: Sequence[Result]) -> list[str]:
     """A heading, then a line for each result in the order given."""
     rows = [("SCENARIO", "KUBERNETES", "BUILD", "EVIDENCE", "EXPECTED", "OBSERVED", "TIME", "STATUS")]
@@ -52,7 +61,16 @@ def table(results: Sequence[Result]) -> list[str]:
         build = each.build + (f" ({each.role})" if each.role in ("baseline", "candidate") else "")
         expected = "-" if each.status == "skipped" else each.expected
         rows.append(
-            (each.scenario, server, build, each.evidence, expected, observed(each), f"{each.seconds:.1f}s", each.status)
+            (
+                each.scenario,
+                server,
+                build,
+                each.evidence,
+                expected,
+                observed(each),
+                f"{each.seconds:.1f}s",
+                status(each),
+            )
         )
     return columns(rows)
 
@@ -61,10 +79,9 @@ def totals(results: Sequence[Result]) -> str:
     """Real evidence and stand-ins are never added up."""
     parts = []
     for evidence in ("real", "stand-in"):
-        counts = Counter(each.status for each in results if each.evidence == evidence)
-        found = [
-            f"{counts[status]} {status}" for status in ("passed", "failed", "inconclusive", "skipped") if counts[status]
-        ]
+        counts = Counter(status(each) for each in results if each.evidence == evidence)
+        words = ("shows the bug", "passed", "failed", "inconclusive", "skipped")
+        found = [f"{counts[word]} {word}" for word in words if counts[word]]
         parts += [f"{evidence}: {', '.join(found)}"] if found else []
     unrecorded = sum(each.status == "passed" and each.expected == UNRECORDED for each in results)
     return (

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal
 
-from kuberepro.base.errors import BadInput
+from kuberepro.base.errors import BadInput, Cause
 
 FORMAT = 1
 UNRECORDED = "unrecorded"
@@ -33,6 +33,16 @@ class Miss:
 
 
 @dataclass
+class CheckRecord:
+    """One check of an outcome, as it stood at the moment of the verdict."""
+
+    outcome: str
+    check: str
+    true: bool
+    values: dict[str, str]  # what it read, by path
+
+
+@dataclass
 class Attachment:
     name: str
     media_type: str
@@ -53,11 +63,14 @@ class Result:
     observed: str | None = None
     status: Status = "inconclusive"
     reason: str = ""
+    cause: Cause | None = None  # for an inconclusive result
     started: float = 0.0
     seconds: float = 0.0
     role: Role = ""  # its part in `prove` or `verify`
     repeats: dict[str, int] = field(default_factory=dict)  # attempts by outcome, or "inconclusive"
+    repeats_needed: int = 0  # for the candidate of `verify`: the attempts that the baseline's results call for
     settle: float = 0.0
+    own_cluster: str = ""  # why it was moved off a shared cluster
     description: str = ""
     links: list[str] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
@@ -65,10 +78,12 @@ class Result:
     openshift: str | None = None
     digests: dict[str, str] = field(default_factory=dict)  # checksum or image ID of each part that ran
     tools: dict[str, str] = field(default_factory=dict)
+    ran_as: str = ""  # whose rights the steps and the subject had
     scaffolding: list[str] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
     steps: list[StepRecord] = field(default_factory=list)
     misses: list[Miss] = field(default_factory=list)
+    checks: list[CheckRecord] = field(default_factory=list)
     attachments: list[Attachment] = field(default_factory=list)
 
     @property
@@ -96,6 +111,7 @@ class Result:
         result = cls(**{each.name: data[each.name] for each in fields(cls) if each.name in data})
         result.steps = [StepRecord(**each) for each in data.get("steps", [])]
         result.misses = [Miss(**each) for each in data.get("misses", [])]
+        result.checks = [CheckRecord(**each) for each in data.get("checks", [])]
         result.attachments = [Attachment(**each) for each in data.get("attachments", [])]
         return result
 

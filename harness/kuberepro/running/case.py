@@ -2,16 +2,18 @@
 
 import hashlib
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from kuberepro.backends.cluster import ClusterSpec
 from kuberepro.base import versions
 from kuberepro.downloads import packages
 from kuberepro.results.record import Result, Role
-from kuberepro.scenario import builds
+from kuberepro.scenario import builds, manifests
 from kuberepro.scenario.builds import Build
 from kuberepro.scenario.loading import Scenario
+from kuberepro.subjects import provision
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,10 +23,44 @@ class Case:
     backend: str
     spec: ClusterSpec
     settle: float
-    repeat: int = 1
+    repeat: int = 1  # the least number of attempts
     role: Role = ""
     skip: str | None = None  # known before any cluster starts
     solitary: bool = False  # each attempt gets a new cluster
+    baseline: str | None = None  # for a candidate: the name of the case that it is compared with
+
+    @cached_property
+    def own_crds(self) -> frozenset[str]:
+        """The names of the CRDs that each attempt creates, as far as its files tell."""
+        objects = [*self.scenario.footprint, *provision.objects_of(self.scenario, self.build)]
+        return frozenset(manifests.name_of(each) for each in objects if each["kind"] == "CustomResourceDefinition")
+
+    @cached_property
+    def subject_crds(self) -> frozenset[str]:
+        """The names of the subject's CRDs, which are created once for each cluster."""
+        crds = self.scenario.subject.crds if self.build != builds.INSTALLED else ()
+        return frozenset(map(manifests.name_of, crds))
+
+    @property
+    def crds(self) -> frozenset[str]:
+        return self.own_crds | self.subject_crds
+
+    @property
+    def acts_everywhere(self) -> bool:
+        """Whether the build is a controller of ours to start that may watch every namespace. Our models keep to one."""
+        subject, build = self.scenario.subject, self.build
+        if subject.kind != "controller" or build.kind in ("idle", "installed"):
+            return False
+        return not (subject.file and build.kind == "stand-in" and subject.file.stand_ins[build.value].model)
+
+    @cached_property
+    def weight(self) -> float:
+        """A guess at its seconds, so that the longest start first."""
+        file = self.scenario.file
+        waits = sum(check.for_ for check in file.checks()) + sum(step.sleep or 0 for step in file.steps)
+        commands = sum(5 if step.background else 0.3 for step in file.steps if step.run)
+        installs = self.crds or self.scenario.subject.kind in ("manifest", "controller")
+        return 0.1 + waits + commands + (2 if installs else 0)
 
     @property
     def name(self) -> str:
@@ -73,6 +109,3 @@ class Case:
         if self.role == "baseline":
             return recorded if recorded in self.scenario.file.outcomes and recorded != "fixed" else "buggy"
         return {"idle": "not fixed", "candidate": "fixed"}.get(self.role, recorded)
-
-    def spec_of_attempt(self, number: int) -> ClusterSpec:
-        return replace(self.spec, owner=f"{self.name} {number}") if self.solitary else self.spec

@@ -17,11 +17,11 @@ from kuberepro.downloads import packages
 from kuberepro.kube import kubeconfig
 
 
-def run_against(backend: Backend, version: str | None, argv: Sequence[str], stdout: IO[str] | None = None) -> int:
+def run_against(backend: Backend, spec: ClusterSpec, argv: Sequence[str], stdout: IO[str] | None = None) -> int:
     """Its exit status, as a shell would give it."""
     if argv[0] != "kubectl" and not shutil.which(argv[0]):
         raise BadInput(f"there is no command '{argv[0]}'")
-    with backend.start(ClusterSpec(version)) as cluster, scratch() as folder, Group(folder) as group:
+    with backend.start(spec) as cluster, scratch() as folder, Group(folder) as group:
         if not cluster.access:
             raise BadInput("exec is for clusters that kuberepro starts; for your own, run the command yourself")
         kubectl = packages.kubectl(backend.store, packages.kubectl_version(cluster.version))

@@ -10,14 +10,16 @@ from kuberepro.base import versions
 from kuberepro.base.errors import BadInput
 from kuberepro.engine.preflight import unmet
 from kuberepro.results.record import Role
+from kuberepro.running import placement, sampling
 from kuberepro.running.case import Case
-from kuberepro.running.naming import named_build
+from kuberepro.running.naming import check_agrees_with_options, check_differ, check_runnable, named_build
 from kuberepro.scenario import builds, manifests
 from kuberepro.scenario.builds import Build
 from kuberepro.scenario.loading import Scenario
 from kuberepro.subjects import executables, provision
 
-STRICT_SETTLE, STRICT_REPEAT = 10, 3
+STRICT_SETTLE = 10  # seconds, under `prove` and `verify`
+PROOF_ATTEMPTS = 3
 
 
 class Planner:
@@ -29,26 +31,17 @@ class Planner:
         self.versions = resolve_versions(backend, options.k8s)
 
     def run(self, scenarios: Sequence[Scenario]) -> list[Case]:
-        one_subject(scenarios, self.options.build)
+        one_subject(scenarios, self.options.builds)
         return distinct([case for scenario in scenarios for case in self.cases_of(scenario)])
 
     def cases_of(self, scenario: Scenario) -> list[Case]:
-        named = [named_build(self.backend, scenario, self.options.build)] if self.options.build else None
-        return distinct(
-            [
-                self.case(scenario, build, version)
-                for version in self.versions
-                for build in named or self._defaults(scenario)
-            ]
-        )
+        chosen = self._named_builds(scenario, from_proof=True) or self._defaults(scenario)
+        cases = [self.case(scenario, build, version) for version in self.versions for build in chosen]
+        return list({case.name: case for case in cases}.values())
 
     def prove(self, scenarios: Sequence[Scenario]) -> list[Case]:
         cases = []
         for scenario in scenarios:
-            if "buggy" not in scenario.proof.values():
-                raise BadInput(
-                    f"{scenario.name} has no buggy build under 'proof', so nothing shows that it finds the bug"
-                )
             for version in self.versions_for(scenario):
                 for build in self._proof_builds(scenario):
                     cases.append(self.case(scenario, build, self._beside(scenario, build, version), "proof"))
@@ -56,24 +49,41 @@ class Planner:
         return distinct(cases)
 
     def verify(self, scenarios: Sequence[Scenario], baseline: str | None) -> list[Case]:
-        if not self.options.build:
+        if not self.options.builds:
             raise BadInput("verify needs the candidate, as --build")
-        one_subject(scenarios, self.options.build)
+        one_subject(scenarios, self.options.builds)
         cases = []
         for scenario in scenarios:
-            candidate = named_build(self.backend, scenario, self.options.build, from_proof=False)
-            if candidate.kind == "stand-in":
+            candidates = self._named_builds(scenario, from_proof=False)
+            if any(each.kind == "stand-in" for each in candidates):
                 raise BadInput("a stand-in says nothing about a release, so it cannot be the candidate")
             for version in self.versions_for(scenario):
-                if baseline != "none":
-                    build = (
-                        named_build(self.backend, scenario, baseline) if baseline else self._default_baseline(scenario)
-                    )
-                    cases.append(self.case(scenario, build, version, "baseline"))
-                cases.append(self.case(scenario, candidate, version, "candidate"))
-                if baseline != "none":  # a cluster that cannot run a baseline cannot run this either
+                old = None if baseline == "none" else self._baseline(scenario, baseline, version)
+                cases += [old] if old else []
+                for build in candidates:
+                    new = self.case(scenario, build, version, "candidate")
+                    if old:
+                        check_differ(self.backend, old, new)
+                    cases.append(replace(new, baseline=old.name if old else None))
+                if old or not self._is_installed(scenario, candidates):
                     cases += self._control(scenario, version)
         return distinct(cases)
+
+    def _named_builds(self, scenario: Scenario, *, from_proof: bool) -> list[Build]:
+        named = [named_build(self.backend, scenario, each, from_proof=from_proof) for each in self.options.builds]
+        if named and scenario.subject.kind == "kubernetes":
+            check_agrees_with_options(self.backend, named)
+        return named
+
+    def _baseline(self, scenario: Scenario, text: str | None, version: str | None) -> Case:
+        build = named_build(self.backend, scenario, text) if text else self._default_baseline(scenario)
+        return self.case(scenario, build, version, "baseline")
+
+    def _is_installed(self, scenario: Scenario, candidates: Sequence[Build] = ()) -> bool:
+        """Whether the cluster runs the subject already, so that it cannot show what happens without it."""
+        names = [manifests.name_of(crd) for crd in provision.crds_of(scenario)]
+        swapped_in = self.options.replace_installed and any(each.kind == "image" for each in candidates)
+        return builds.INSTALLED in candidates or swapped_in or bool(names and self.backend.has_installed(names))
 
     def _control(self, scenario: Scenario, version: str | None) -> list[Case]:
         """A build that does nothing, which must not pass for a fix."""
@@ -125,8 +135,7 @@ class Planner:
     def _defaults(self, scenario: Scenario) -> list[Build]:
         if scenario.subject.follows_cluster:
             return [builds.CLUSTER]
-        crds = provision.crds_of(scenario)
-        if crds and self.backend.has_installed([crd["metadata"]["name"] for crd in crds]):
+        if self._is_installed(scenario):
             return [builds.INSTALLED]
         return list(self._proof_builds(scenario))
 
@@ -154,15 +163,9 @@ class Planner:
 
     def case(self, scenario: Scenario, build: Build, version: str | None, role: Role = "") -> Case:
         file, subject, backend = scenario.file, scenario.subject, self.backend
+        check_runnable(scenario, build)
         skip, own = None, None
         if subject.name == "kubernetes" and build.kind == "version":
-            if (
-                self.options.k8s
-                and role in ("", "candidate")
-                and self.options.build
-                and build.value not in self.versions
-            ):
-                raise BadInput(f"--build {build.value} and --k8s {self.options.k8s} both choose Kubernetes; give one")
             try:
                 version = backend.resolve(build.value)
             except BadInput as error:
@@ -170,23 +173,20 @@ class Planner:
         elif subject.name == "kubernetes" and build.kind in ("path", "image"):
             version, own = None, build.value
         spec = replace(self._spec(scenario, version, own), fresh=role != "")
-        # A real controller watches every namespace, so it must not meet another build's cases.
-        stand_in = subject.file.stand_ins[build.value] if subject.file and build.kind == "stand-in" else None
-        harmless = build.kind in ("idle", "installed", "external") or (stand_in and stand_in.model)
-        alone = subject.kind == "controller" and not harmless
-        strict = role != ""
-        settle = max(file.settle, STRICT_SETTLE) if strict else file.settle
-        return Case(
+        least = {"proof": PROOF_ATTEMPTS, "baseline": sampling.SIGHTINGS, "candidate": sampling.candidate_attempts()}
+        repeat = max(self.options.repeat, file.repeat, least[role]) if role in least else self.options.repeat
+        settle = max(file.settle, STRICT_SETTLE) if role else file.settle
+        case = Case(
             scenario,
             build,
             backend.name,
-            replace(spec, owner=f"{subject.name} {build.label}") if alone else spec,
+            spec,
             settle=settle if self.options.settle is None else self.options.settle,
-            repeat=1 if role == "idle" else max(self.options.repeat, max(file.repeat, STRICT_REPEAT) if strict else 1),
+            repeat=1 if role == "idle" else repeat,
             role=role,
             skip=skip or unmet(file, version, backend.kubelet) or backend.refuses(spec),
-            solitary=scenario.exclusive or (alone and backend.name == "local"),
         )
+        return placement.place(case, backend)
 
     def _spec(self, scenario: Scenario, version: str | None, own: str | None) -> ClusterSpec:
         needs = scenario.file.cluster
@@ -212,26 +212,14 @@ class Planner:
         )
 
 
-def one_subject(scenarios: Sequence[Scenario], build: str | None) -> None:
+def one_subject(scenarios: Sequence[Scenario], named: Sequence[str]) -> None:
     subjects = sorted({scenario.subject.name for scenario in scenarios})
-    if build and build != "installed" and len(subjects) > 1:
+    if set(named) - {"installed"} and len(subjects) > 1:
         raise BadInput(
             f"--build is a build of one subject, and these scenarios have {', '.join(subjects)}; choose with --subject"
         )
 
 
 def distinct(cases: list[Case]) -> list[Case]:
-    """Also keeps a scenario that brings its own CRDs away from the cluster where a stand-in has the same ones."""
-    provided = {crd["metadata"]["name"] for case in cases for crd in case.scenario.subject.crds}
-
-    def clashes(case: Case) -> bool:
-        objects = [*case.scenario.footprint, *provision.objects_of(case.scenario, case.build)]
-        return any(manifests.name_of(each) in provided for each in objects)
-
-    unique = {case.name: case for case in cases}.values()
-    return [
-        replace(case, spec=replace(case.spec, owner=case.scenario.name))
-        if provided and not case.spec.owner and clashes(case)
-        else case
-        for case in unique
-    ]
+    """Each case once, ready to run beside the others."""
+    return placement.keep_rival_crds_apart(list({case.name: case for case in cases}.values()))

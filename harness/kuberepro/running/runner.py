@@ -3,47 +3,50 @@
 Cases mostly wait, so they run in threads: one for each cluster, and one for each attempt on it.
 """
 
-import math
 import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 from kuberepro.backends.cluster import Backend, ClusterSpec
-from kuberepro.base.errors import Inconclusive, Skip
+from kuberepro.base.errors import Cancelled, Disturbed, NeedsOwnCluster, Outage, Skip
 from kuberepro.base.redaction import Redactor
 from kuberepro.base.waiting import cancelled_by, check_cancelled
 from kuberepro.engine.site import Site
-from kuberepro.kube.discovery import defined_by
+from kuberepro.engine.tenants import Company
 from kuberepro.results.record import Result
 from kuberepro.results.store import RunFolder
-from kuberepro.running.attempt import TROUBLES, Attempt, combine, record_trouble
+from kuberepro.running.attempt import TROUBLES, Attempt, record_trouble
 from kuberepro.running.case import Case
+from kuberepro.running.tally import Tally, link
+from kuberepro.subjects import controllers
 
-_SHORTEST_CONTROL = 10  # seconds
 _LONG = 2  # seconds: a case that waits for something, beyond the settle that most have
 _HEAD_START = 0.5  # seconds: what the first steps of the long cases take together
 
 
-@dataclass
-class _Pending:
-    case: Case
-    future: Future[Result] = field(default_factory=Future)
-    attempts: list[Result] = field(default_factory=list)
-    slowest: float = 0
-    others: "list[_Pending]" = field(default_factory=list)  # for a build that does nothing: the real ones
+@dataclass(frozen=True)
+class _Job:
+    """One attempt that is still to be made."""
 
-    def __post_init__(self) -> None:
-        self.weight = _weight(self.case)
+    tally: Tally
+    number: int
+    disturbed: int = 0  # how often a neighbour has spoiled it; after the second time it runs alone
 
-    def longest_wait(self) -> float:
-        """Doing nothing is given as long as any real build needed, its settle included, and no longer."""
-        if not self.others or not all(each.future.done() for each in self.others):
-            return math.inf
-        return math.ceil(max(_SHORTEST_CONTROL, *(each.slowest for each in self.others)))
+    @property
+    def case(self) -> Case:
+        return self.tally.case
+
+    @property
+    def alone(self) -> bool:
+        return self.case.solitary or bool(self.tally.own_cluster) or self.disturbed > 1
+
+    @property
+    def spec(self) -> ClusterSpec:
+        return replace(self.case.spec, owner=f"{self.case.name} {self.number}") if self.alone else self.case.spec
 
 
 class Runner:
@@ -71,6 +74,7 @@ class Runner:
         self._sites = ThreadPoolExecutor(backend.width, "kuberepro-cluster")
         self._idle: dict[ClusterSpec, Site] = {}
         self._running: list[Site] = []
+        self._candidates: list[Tally] = []
 
     def close(self) -> None:
         """Cancels whatever is unfinished, and returns when all is tidied."""
@@ -90,41 +94,56 @@ class Runner:
 
     def submit(self, cases: Sequence[Case]) -> list[Future[Result]]:
         self.folder.plan(case.blank_result() for case in cases)
-        pending = [_Pending(case) for case in cases]
-        real = [each for each in pending if each.case.role != "idle"]
-        for idle in (each for each in pending if each.case.role == "idle"):
-            idle.others = [each for each in real if each.case.scenario is idle.case.scenario]
-        groups: dict[ClusterSpec, list[_Pending]] = defaultdict(list)
-        for each in sorted(pending, key=lambda each: (each.case.role == "idle", -each.weight)):
-            for number in range(each.case.repeat):
-                if each.case.skip:
-                    self._give_up(each, Skip(each.case.skip))
-                else:
-                    groups[each.case.spec_of_attempt(number)].append(each)
-        for spec, group in sorted(groups.items(), key=lambda item: -sum(each.weight for each in item[1])):
-            self._sites.submit(self._serve, spec, group)
-        return [each.future for each in pending]
+        tallies = [Tally(case) for case in cases]
+        link(tallies)
+        self._candidates += [each for each in tallies if each.baseline]
+        self._dispatch([_Job(each, number) for each in tallies for number in each.start_more()])
+        return [each.future for each in tallies]
 
-    def _serve(self, spec: ClusterSpec, group: list[_Pending]) -> None:
-        stack = ExitStack()
+    def _dispatch(self, jobs: list[_Job]) -> None:
+        """Gives each group of jobs a cluster. The longest start first, and builds that do nothing last."""
+        groups: dict[ClusterSpec, list[_Job]] = defaultdict(list)
+        for job in sorted(jobs, key=lambda job: (job.case.role == "idle", -job.case.weight)):
+            if job.case.skip:
+                self._give_up(job, Skip(job.case.skip))
+            else:
+                groups[job.spec].append(job)
+
+        def order(spec: ClusterSpec) -> tuple[bool, float]:
+            return groups[spec][0].case.role == "idle", -sum(job.case.weight for job in groups[spec])
+
+        for spec in sorted(groups, key=order):
+            try:
+                self._sites.submit(self._serve, spec, groups[spec])
+            except RuntimeError:  # we are closing
+                for job in groups[spec]:
+                    self._give_up(job, Cancelled())
+
+    def _serve(self, spec: ClusterSpec, group: list[_Job]) -> None:
+        stack, lingers = ExitStack(), self._linger and not spec.owner
         try:
             with cancelled_by(self._cancel):
-                site = self._resume(spec) or self._start(stack, spec)
+                site = self._resume(spec) or self._start(stack, spec, group, lingers)
         except Exception as error:
             self._stop(stack)
-            for each in group:
-                self._give_up(each, error)
+            for job in group:
+                self._give_up(job, error)
             return
+        disturbed: list[_Job] = []
         with ThreadPoolExecutor(self._backend.options.jobs, "kuberepro-case") as threads:
-            crowd_at = time.monotonic() + _HEAD_START * (group[0].weight > _LONG)
-            for each in group:
-                if each.weight <= _LONG:  # it ends early anyway, and would slow the first steps of the others
+            crowd_at = time.monotonic() + (_HEAD_START if group[0].case.weight > _LONG else 0)
+            for job in group:
+                if job.case.weight <= _LONG:  # it ends early anyway, and would slow the first steps of the others
                     self._cancel.wait(crowd_at - time.monotonic())
-                threads.submit(self._attempt, each, site)
-        if self._linger and not spec.exclusive and not spec.owner and not site.cluster.faults():
+                threads.submit(self._attempt, job, site, disturbed)
+        site.tenants.read_audit_log()
+        sound = not site.tenants.spoiled and not site.cluster.faults()
+        site.cluster.reusable = sound and not spec.owner and not site.tenants.changed and not lingers
+        if lingers and sound:
             self._idle[spec] = site
         elif not site.cluster.kept:
             self._stop(site.stack)
+        self._dispatch(disturbed)
 
     def _resume(self, spec: ClusterSpec) -> Site | None:
         with self._lock:
@@ -135,12 +154,22 @@ class Runner:
             self._stop(oldest.stack)
         return site
 
-    def _start(self, stack: ExitStack, spec: ClusterSpec) -> Site:
+    def _start(self, stack: ExitStack, spec: ClusterSpec, group: list[_Job], lingers: bool) -> Site:
         check_cancelled()
         self._backend.prefetch(spec)
-        site = Site(stack, stack.enter_context(self._backend.start(spec)), self._backend.options)
+        cluster = stack.enter_context(self._backend.start(spec))
+        company = Company(
+            shared=len(group) > 1 or cluster.used or lingers,
+            crds=frozenset(name for job in group for name in job.case.crds),
+            nodes=not cluster.kubelet and any(job.case.scenario.file.cluster.nodes for job in group),
+            mixed=len({job.case.scenario for job in group}) > 1,
+        )
+        site = Site(stack, cluster, self._backend.options, company)
         self._running.append(site)
         stack.callback(self._running.remove, site)
+        if company.mixed and cluster.ours:
+            cases = (job.case for job in group if job.case.subject_crds and job.case.scenario.runs_commands)
+            controllers.install_ahead(site, {case.scenario.subject for case in cases})
         return site
 
     def _stop(self, stack: ExitStack) -> None:
@@ -149,40 +178,50 @@ class Runner:
         except TROUBLES as error:
             self.troubles.append(str(error))
 
-    def _attempt(self, pending: _Pending, site: Site) -> None:
+    def _attempt(self, job: _Job, site: Site, disturbed: list[_Job]) -> None:
+        shared = site.tenants.company.shared
         try:
+            if shared and job.alone:  # another attempt of its case has just been moved
+                raise NeedsOwnCluster(job.tally.own_cluster)
             with cancelled_by(self._cancel):
-                result = Attempt(pending.case, site, self._backend.store, self._notify).run(pending.longest_wait)
+                result = Attempt(job.case, site, self._backend.store, self._notify).run(job.tally.longest_wait)
+        except NeedsOwnCluster as reason:
+            if not job.tally.own_cluster:
+                job.tally.own_cluster = Redactor().text(str(reason))
+                self._notify(f"{job.case.name} starts again on a cluster of its own: {job.tally.own_cluster}")
+            self._dispatch([job])
+        except Disturbed:
+            disturbed.append(replace(job, disturbed=job.disturbed + 1))
         except Exception as error:
-            self._give_up(pending, error)
+            self._give_up(job, error)
         else:
-            self._record(pending, result)
+            self._record(job, result, shared=shared)
 
-    def _give_up(self, pending: _Pending, error: Exception) -> None:
-        result = record_trouble(pending.case.blank_result(), error)
+    def _give_up(self, job: _Job, error: Exception) -> None:
+        result = record_trouble(job.case.blank_result(), error)
         result.started, result.reason = time.time(), Redactor().text(result.reason)
-        self._record(pending, result)
+        self._record(job, result, shared=False)
 
-    def _record(self, pending: _Pending, attempt: Result) -> None:
+    def _record(self, job: _Job, attempt: Result, *, shared: bool) -> None:
+        more: list[_Job] = []
+        complete: list[Tally] = []
         with self._lock:
-            pending.attempts.append(attempt)
-            pending.slowest = max(pending.slowest, attempt.seconds)
-            if len(pending.attempts) < pending.case.repeat:
-                return
-        result = combine(pending.attempts)
+            job.tally.add(job.number, attempt, shared=shared)
+            for tally in (job.tally, *(each for each in self._candidates if each.baseline is job.tally)):
+                more += [_Job(tally, number) for number in tally.start_more()]
+                if tally.is_complete and not tally.closed:
+                    tally.closed = True
+                    complete.append(tally)
+        for tally in complete:
+            self._publish(tally)
+        self._dispatch(more)
+
+    def _publish(self, tally: Tally) -> None:
+        result = tally.result()
         try:
             self.folder.add(result)
             self._on_result(result)
         except OSError as error:
-            record_trouble(result, Inconclusive(f"cannot store the result in {self.folder.path}: {error.strerror}"))
+            record_trouble(result, Outage(f"cannot store the result in {self.folder.path}: {error.strerror}"))
         finally:
-            pending.future.set_result(result)
-
-
-def _weight(case: Case) -> float:
-    """A guess at its seconds, so that the longest start first."""
-    file = case.scenario.file
-    waits = sum(check.for_ for check in file.checks()) + sum(step.sleep or 0 for step in file.steps)
-    crds = any(map(defined_by, case.scenario.footprint)) or case.scenario.subject.kind in ("manifest", "controller")
-    commands = sum(2 if step.background else 0.3 for step in file.steps if step.run)
-    return 0.1 + waits + commands + 2 * crds + 10 * (case.role == "idle")
+            tally.future.set_result(result)

@@ -7,17 +7,30 @@ from pathlib import Path
 
 from kuberepro.base import locations
 from kuberepro.base.errors import BadFiles, BadInput, Problem, suggestion
+from kuberepro.base.files import is_circular
 from kuberepro.scenario.loading import Loader, Scenario
 
 
+def absolute(path: Path) -> Path:
+    """The path with its links kept, so that a linked scenario belongs to the project that links to it."""
+    return path.resolve() if ".." in path.parts else path.absolute()
+
+
 def below(folder: Path) -> list[Path]:
-    found = []
-    for parent, children, files in os.walk(folder.resolve(), followlinks=False):
+    """Every scenario file in or below the folder, also behind links. A link that leads nowhere is an error."""
+    found: list[Path] = []
+    for parent, children, files in os.walk(absolute(folder), followlinks=True):
         here = [Path(parent, name) for name in locations.SCENARIO_FILES if name in files]
         if len(here) > 1:
             raise BadFiles([Problem(here[1], 1, f"{here[0].name} is in the same folder; keep one of them")])
+        inside_scenario = any(Path(parent).is_relative_to(each.parent) for each in (*found[-1:], *here))
+        for link in (Path(parent, name) for name in files if not name.startswith(".") and not inside_scenario):
+            if not link.exists():
+                raise BadFiles([Problem(link, 1, f"is a link to {link.readlink()}, which does not exist")])
         found += here
-        children[:] = sorted(child for child in children if not child.startswith("."))
+        children[:] = sorted(
+            child for child in children if not child.startswith(".") and not is_circular(Path(parent, child))
+        )
     return found
 
 
@@ -30,7 +43,7 @@ def find(wanted: Sequence[str] = ()) -> list[Path]:
     found: list[Path] = []
     for text in wanted:
         path = Path(text)
-        matches = [path.resolve()] if path.is_file() else below(path) if path.is_dir() else []
+        matches = [absolute(path)] if path.is_file() else below(path) if path.is_dir() else []
         if not matches:
             known = known or [below(root) for root in roots]
             named = ([file for file in files if fnmatch.fnmatchcase(file.parent.name, text)] for files in known)
@@ -40,7 +53,10 @@ def find(wanted: Sequence[str] = ()) -> list[Path]:
             what = f"no scenario.yaml in or below {text}" if path.is_dir() else f"no scenario '{text}'"
             raise BadInput(f"there is {what}{suggestion(path.name, names)}")
         found += matches
-    return list(dict.fromkeys(found))
+    unique: dict[tuple[str, Path], Path] = {}
+    for file in found:
+        unique.setdefault((file.parent.name, file.parent.resolve() / file.name), file)
+    return list(unique.values())
 
 
 def load_all(files: Iterable[Path]) -> list[Scenario]:

@@ -42,6 +42,12 @@ class Check(Model):
     """With `get`: the server answers, and has no such object (or none that matches `like`)."""
     any: "Checks | None" = None
     """Checks of which one must hold."""
+    since: str | None = None
+    """With `log`: a step's `id`. Only what was logged after that step began is read."""
+    ever: str | None = None
+    """With `get`: a step's `id`. The check was true at some moment since that step began."""
+    always: str | None = None
+    """With `get`: a step's `id`. The check has been true at every moment since that step began."""
     for_: Duration = Field(0, alias="for")
     """How long the check must hold without a break."""
 
@@ -54,6 +60,9 @@ class Check(Model):
             (self.get and self.log, "a check has either get or log"),
             (self.log and (self.like is not None or not self.that), "'log' goes with 'that', where the text is self"),
             (not self.get and (self.absent or self.labels or self.namespace), "absent, labels and namespace need get"),
+            (self.since and not self.log, "'since' goes with log; for objects, use 'ever' or 'always'"),
+            ((self.ever or self.always) and not self.get, "'ever' and 'always' go with get; for a log, use 'since'"),
+            (self.ever and self.always, "a check has either 'ever' or 'always'"),
             (self.absent and self.that, "'absent' goes with 'like', not with 'that'"),
             (self.labels and self.names_one, "'labels' selects from a kind, so get must not name an object"),
             (self.get and not computed(self.get) and not TARGET.fullmatch(self.get), "get takes KIND or KIND/NAME"),
@@ -66,6 +75,11 @@ class Check(Model):
     @property
     def names_one(self) -> bool:
         return bool(self.get and "/" in self.get)
+
+    @property
+    def looks_back_to(self) -> str | None:
+        """The `id` of the step from whose beginning it reads."""
+        return self.since or self.ever or self.always
 
     def walk(self) -> Iterator["Check"]:
         yield self

@@ -44,18 +44,19 @@ def _program(source: str, names: frozenset[str]) -> cel.Expression:
 
 
 @cache
-def _words(source: str) -> frozenset[str]:
+def words(source: str) -> frozenset[str]:
+    """Every word of the expression, which includes each variable that it uses."""
     return frozenset(re.findall(r"[A-Za-z_]\w*", source))
 
 
 def compiled(source: str, names: Collection[str]) -> cel.Expression:
-    return _program(source, frozenset(word for word in _words(source) if word in names))
+    return _program(source, frozenset(word for word in words(source) if word in names))
 
 
 def evaluate(source: str, variables: Mapping[str, Any]) -> Any:
     program = compiled(source, variables)
     try:
-        value = program.eval(data={name: _without_nul(variables[name]) for name in _words(source) if name in variables})
+        value = program.eval(data={name: _without_nul(variables[name]) for name in words(source) if name in variables})
         # The library returns errors as values, and every value it returns is truthy.
         if value.type() == cel.Type.ERROR:
             raise ExpressionError(f"{source.strip()}: {value.value()}")

@@ -4,13 +4,14 @@ import hashlib
 import os
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from kuberepro.base import documents
 from kuberepro.base.errors import BadFiles, Problem, suggestion
+from kuberepro.base.files import is_circular
 from kuberepro.kube.components import COMPONENTS
 from kuberepro.scenario import builds, manifests
 from kuberepro.scenario.model import PAYLOAD_KEYS, ScenarioFile
@@ -30,6 +31,7 @@ class Scenario:
     proof: dict[builds.Build, str]
     parsed: dict[str, Any]  # the files that steps and proofs name
     tools: dict[str, tuple[Subject, str | None]]  # beside the subject, each with its version if one is named
+    missing: dict[builds.Build, Problem] = field(default_factory=dict)  # proof builds whose files are not there
 
     @property
     def folder(self) -> Path:
@@ -90,8 +92,7 @@ class Scenario:
 
 def _belongs(folder: Path) -> bool:
     """Not a cache, not a link that leads back up, and not results, which land here when a run starts from inside."""
-    circular = folder.is_symlink() and any(above.resolve() == folder.resolve() for above in folder.parents)
-    return folder.name not in _IGNORED and not circular and not any(folder.glob("runs/*/plan.json"))
+    return folder.name not in _IGNORED and not is_circular(folder) and not any(folder.glob("runs/*/plan.json"))
 
 
 class Loader:
@@ -110,11 +111,12 @@ class Loader:
         validation.run()
         tools = self._tools(problems, file, subject) if file and subject else {}
         if found or not file or not subject:
-            raise BadFiles(found)
-        return Scenario(path, file, subject, validation.proof, validation.files, tools)
+            raise BadFiles([*found, *validation.missing.values()])
+        return Scenario(path, file, subject, validation.proof, validation.files, tools, validation.missing)
 
     def _files_for(self, folder: Path) -> dict[str, Path]:
-        start = folder if (folder / "subjects").is_dir() or (folder / "clusters").is_dir() else folder.parent
+        special = folder.is_symlink() or (folder / "subjects").is_dir() or (folder / "clusters").is_dir()
+        start = folder if special else folder.parent
         if start not in self._visible:
             self._visible[start] = subject_files(start)
         return self._visible[start]
@@ -147,7 +149,7 @@ class Loader:
             if problems.found or not file:
                 raise BadFiles(problems.found)
             crds = tuple(crd for name in file.crds for crd in manifests.read(path.parent / name))
-            self._subjects[path] = Subject(path.stem, file, path.parent, crds)
+            self._subjects[path] = Subject(path.stem, file, path, crds)
         return self._subjects[path]
 
     def _tools(self, problems: Problems, file: ScenarioFile, subject: Subject) -> dict[str, tuple[Subject, str | None]]:

@@ -50,7 +50,7 @@ FlagsByProgram = Annotated[
 
 
 class ClusterNeeds(Model):
-    """How the cluster is set up. Cases with equal needs share one."""
+    """How the cluster is set up. Cases with equal needs may share one."""
 
     nodes: int = Field(default=0, ge=0, le=100)
     """How many nodes. Without a kubelet they are simulated, and only this case's pods land on them."""
@@ -97,6 +97,8 @@ class ScenarioFile(Model):
     """What the bug is in: `kubernetes`, `manifest`, or the name of a subject file."""
     proof: dict[str, str] = {}
     """The builds that run by default, and the outcome that each must show."""
+    open: bool = False
+    """No fix exists yet. `prove` then accepts the buggy side alone, and reports the bug as reproduced."""
     known: dict[str, Ranges] = {}
     """For each outcome, the ranges of the subject's versions that must show it."""
     requires: Requires = Field(default_factory=Requires)
@@ -110,12 +112,12 @@ class ScenarioFile(Model):
     settle: Duration = 1
     """How long `fixed` must keep holding. `prove` and `verify` take at least 10 s."""
     repeat: int = Field(1, ge=1, le=1000)
-    """The least number of attempts under `prove` and `verify`, which make at least 3."""
+    """The least number of attempts under `prove` and `verify`, which have minimums of their own."""
     steps: list[Step] = []
     """The reproduction, in order."""
     outcomes: dict[str, Checks]
     """Named sets of checks. `buggy` and `fixed` are required; any other counts as not fixed."""
 
     def checks(self) -> Iterator[Check]:
-        groups = [*self.outcomes.values(), *(step.wait or step.until or [] for step in self.steps)]
-        return (each for group in groups for check in group for each in check.walk())
+        yield from (each for outcome in self.outcomes.values() for check in outcome for each in check.walk())
+        yield from (each for step in self.steps for each in step.checks())

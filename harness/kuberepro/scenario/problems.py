@@ -45,8 +45,11 @@ class Problems:
             raise BadFiles([Problem(file, documents.line_of(trees[-1], ()) if trees else 1, what)])
         return cls(file, trees[0], found)
 
+    def at(self, where: Location, message: str) -> Problem:
+        return Problem(self.file, documents.line_of(self.tree, where), message)
+
     def add(self, where: Location, message: str) -> None:
-        self.found.append(Problem(self.file, documents.line_of(self.tree, where), message))
+        self.found.append(self.at(where, message))
 
     def validate(self, model: type[M]) -> M | None:
         try:

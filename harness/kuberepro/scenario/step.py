@@ -1,11 +1,12 @@
 """A step: one action, with its options."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from kuberepro.base import versions
-from kuberepro.scenario.check import Checks
+from kuberepro.scenario.check import Check, Checks
 from kuberepro.scenario.expressions import computed
 from kuberepro.scenario.fields import Argv, Duration, Model, Text, listed
 
@@ -22,7 +23,7 @@ _OPTION_USERS = {
     "parameters": ("process",),
     **dict.fromkeys(("as_", "subresource", "dry_run", "query"), _WRITES),
     **dict.fromkeys(("stdin", "env", "background"), ("run",)),
-    **dict.fromkeys(("until", "may_fail", "id"), (*_WRITES, *_COMMANDS)),
+    **dict.fromkeys(("until", "may_fail"), (*_WRITES, *_COMMANDS)),
 }
 
 
@@ -75,7 +76,7 @@ class Step(Model):
     name: str | None = None
     """What to call the step in reports."""
     id: str | None = None
-    """The name under which later expressions see the step's result."""
+    """The name under which later expressions see the step's result, and by which checks look back to it."""
     may_fail: bool = False
     """A refusal or a non-zero exit status is a result to check, and does not end the case."""
     when: Text | None = None
@@ -129,8 +130,13 @@ class Step(Model):
     def action(self) -> str:
         return next(action for action in ACTIONS if getattr(self, action) is not None)
 
+    def checks(self) -> Iterator[Check]:
+        return (each for check in self.wait or self.until or [] for each in check.walk())
+
     @property
     def result_fields(self) -> tuple[str, ...]:
         if self.action in _COMMANDS:
             return "exit", "stdout", "stderr", "json", "skipped"
+        if self.action not in _WRITES:
+            return ("skipped",)
         return "code", "message", "warnings", "object", "objects", "body", "skipped"

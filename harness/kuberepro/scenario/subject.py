@@ -101,8 +101,12 @@ class SubjectFile(Model):
 class Subject:
     name: str
     file: SubjectFile | None = None  # the built-in subjects have none
-    folder: Path = locations.CLUSTERS
+    path: Path | None = None  # of that file
     crds: tuple[dict[str, Any], ...] = ()
+
+    @property
+    def folder(self) -> Path:
+        return self.path.parent if self.path else locations.CLUSTERS
 
     @property
     def kind(self) -> str:
@@ -116,7 +120,9 @@ class Subject:
 
 def subject_files(start: Path) -> dict[str, Path]:
     """The subjects that a scenario in `start` can name. The nearest file wins, and the shipped ones come last."""
-    folders = [above / name for above in (start, *start.parents) for name in ("subjects", "clusters/subjects")]
+    real = start.resolve()  # a scenario that is linked into a project sees that project's subjects, and its own
+    places = dict.fromkeys((start, *start.parents, real, *real.parents))
+    folders = [above / name for above in places for name in ("subjects", "clusters/subjects")]
     found: dict[str, Path] = {}
     for folder in (*filter(Path.is_dir, folders), locations.CLUSTERS / "subjects"):
         found = {file.stem: file for file in folder.iterdir() if file.suffix in (".yaml", ".yml")} | found

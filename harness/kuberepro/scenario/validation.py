@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from kuberepro.base import documents, versions
-from kuberepro.base.errors import BadFiles, BadInput, suggestion
+from kuberepro.base.errors import BadFiles, BadInput, Problem, suggestion
 from kuberepro.base.files import leaves_its_folder
 from kuberepro.kube.components import COMPONENTS
 from kuberepro.results.record import UNRECORDED
@@ -42,6 +42,7 @@ class Validation:
     def __init__(self, problems: Problems, subject: Subject | None) -> None:
         self.files: dict[str, Any] = {}  # the parsed files that steps name
         self.proof: dict[builds.Build, str] = {}
+        self.missing: dict[builds.Build, Problem] = {}  # proof builds with no file, which matter only if they run
         self._problems = problems
         self._subject = subject
         self._folder = problems.file.parent
@@ -55,6 +56,8 @@ class Validation:
         outcomes = dict(_entries(tree.get("outcomes")))
         self._outcomes(outcomes)
         self._proof(tree.get("proof"), list(outcomes))
+        if str(tree.get("open")).lower() in ("true", "yes") and "fixed" in self.proof.values():
+            self._problems.add(("open",), "'open' says that no fix exists, but 'proof' names a fixed build")
         self._known(tree.get("known"), list(outcomes))
         starts_elsewhere = "start" in dict(_entries(tree.get("cluster")))
         if starts_elsewhere != any(("upgrade", "tested") in _entries(step) for step in listed(tree.get("steps"))):
@@ -148,10 +151,23 @@ class Validation:
                 own = ["self"] if check.names_one or check.log else ["items"] if check.get else []
                 own = ["self", "items"] if expressions.computed(check.get) else own
                 self._condition((*place, "that"), check.that, extra + own)
+            self._look_back(place, check)
             logs = [*COMPONENTS, self._subject.name] if self._subject else [check.log or ""]
             if check.log and check.log not in logs:
                 self._problems.add((*place, "log"), f"there is no log '{check.log}'; there are {', '.join(logs)}")
         return sound
+
+    def _look_back(self, where: Location, check: Check) -> None:
+        """Recording starts with the step, so what to record must be known by then."""
+        step_id, ids = check.looks_back_to, list(self._results)
+        if step_id and step_id not in ids:
+            self._problems.add(where, f"no earlier step has the id '{step_id}'{suggestion(step_id, ids)}")
+        elif step_id:
+            target = (source for _, source in expressions.find_computed([check.get, check.namespace, check.labels]))
+            used = {word for source in target for word in expressions.field_paths(source)}
+            for late in {path.partition(".")[0] for path in used} & set(ids[ids.index(step_id) :]):
+                message = f"what to get must be known before step '{step_id}' begins, so it cannot use '{late}'"
+                self._problems.add(where, f"{message}; get the kind, and select with 'like' or 'that'")
 
     def _condition(self, where: Location, source: str, extra: list[str]) -> None:
         self._problems.expression(where, source, self._names + extra)
@@ -192,12 +208,13 @@ class Validation:
                 continue
             self.proof[build] = outcome
             own = self._subject.file and self._subject.file.versions.get(build.value)
-            if self._subject.kind == "manifest" and build.kind == "path":
-                self._read(where, text, manifests.read)
-            elif builds.missing_file(build):
-                self._problems.add(where, f"'{text}' is neither a version nor a file")
+            if builds.missing_file(build):
+                self.missing[build] = self._problems.at(where, f"'{text}' is neither a version nor a file")
             elif own and not (self._subject.folder / own).exists():
-                self._problems.add(where, f"the subject's file for {text} is {own}, which does not exist")
+                message = f"the subject's file for {text} is {own}, which does not exist"
+                self.missing[build] = self._problems.at(where, message)
+            elif self._subject.kind == "manifest" and build.kind == "path":
+                self._read(where, text, manifests.read)
 
     def _known(self, raw: Any, outcomes: list[str]) -> None:
         claims = []
@@ -222,4 +239,4 @@ def _names_file(text: str, folder: Path) -> bool:
 
 
 def _bare_absence(check: Check) -> bool:
-    return not check.for_ and (check.absent or any(map(_bare_absence, check.any or [])))
+    return not check.for_ and ((check.absent and not check.ever) or any(map(_bare_absence, check.any or [])))

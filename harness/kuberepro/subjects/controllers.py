@@ -1,10 +1,11 @@
 """Controllers that run outside the cluster: an executable, a stand-in, the user's own, or nothing at all."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from kuberepro.base.errors import Skip
+from kuberepro.base.errors import Inconclusive, Skip
 from kuberepro.base.waiting import wait_for
 from kuberepro.downloads.store import Store
 from kuberepro.engine.sandbox import Sandbox
@@ -37,43 +38,56 @@ def served(site: Site, manifests: Sequence[Object]) -> list[str]:
     ]
 
 
-def install(sandbox: Sandbox, objects: Sequence[Object]) -> None:
-    """For as long as the site lasts."""
-    site = sandbox.site
+def install(site: Site, name: str, objects: Sequence[Object]) -> None:
+    """Creates the objects of the subject that has this name. They stay for as long as the site lasts."""
     unserved: list[Object] = []
     for manifest in objects:
         if unserved and not defined_by(manifest):
-            crds.wait_until_served(site.cluster.api, site.discovery, unserved, 60, sandbox.check_alive)
+            crds.wait_until_served(site.cluster.api, site.discovery, unserved, 60, site.cluster.check_alive)
             unserved = []
-        if not site.cluster.ours and not site.options.allow_cluster_writes:
-            raise Skip(f"installs {sandbox.scenario.subject.name}, which takes --allow-cluster-writes")
+        if not site.may_create_cluster_objects:
+            raise Skip(f"installs {name}, which takes --allow-cluster-writes")
         resource = site.discovery.of_kind(manifest["apiVersion"], manifest["kind"])
         unserved.append(
             site.ledger.api.call("POST", resource.path(manifest["metadata"].get("namespace", "default")), manifest)
         )
-    crds.wait_until_served(site.cluster.api, site.discovery, unserved, 60, sandbox.check_alive)
+    crds.wait_until_served(site.cluster.api, site.discovery, unserved, 60, site.cluster.check_alive)
+
+
+def install_ahead(site: Site, subjects: Collection[Subject]) -> None:
+    """Installs the subjects' CRDs before any case starts, when making the controllers know them disturbs nobody."""
+    for subject in subjects:
+        with suppress(Skip, Inconclusive):  # each of its cases will be told
+            _install_crds(site, subject, external=False)
+    if subjects and (new := site.kinds.unknown()):
+        site.kinds.make_known(new, "kube-system", site.cluster.check_alive, may_restart=True)
+
+
+def _install_crds(site: Site, subject: Subject, *, external: bool) -> bool:
+    """False if the cluster has them already, and the user runs the controller."""
+
+    def install_once() -> bool:
+        if there := served(site, subject.crds):
+            if external:
+                return False
+            raise Skip(
+                f"the cluster serves {there[0]} already, and two controllers would fight; test --build installed"
+            )
+        install(site, subject.name, subject.crds)
+        return True
+
+    return site.once.get(f"CRDs of {subject.name}", install_once)
 
 
 def provide(sandbox: Sandbox, store: Store, build: Build, notify: Callable[[str], None]) -> None:
     subject = sandbox.scenario.subject
     assert subject.file
-
-    def install_crds() -> bool:
-        if there := served(sandbox.site, subject.crds):
-            if build.kind == "external":
-                return False
-            raise Skip(
-                f"the cluster serves {there[0]} already, and two controllers would fight; test --build installed"
-            )
-        install(sandbox, subject.crds)
-        return True
-
-    if sandbox.site.once(f"CRDs of {subject.name}", install_crds):
+    if _install_crds(sandbox.site, subject, external=build.kind == "external"):
         for model, description in (_SCAFFOLDING[name] for name in subject.file.scaffolding):
             _run_model(sandbox, model, "")
             sandbox.result.scaffolding.append(description)
     for crd in subject.crds:
-        sandbox.note_crd(crd)
+        sandbox.client.note_crd(crd)
     stand_in = subject.file.stand_ins[build.value] if build.kind == "stand-in" else None
     if stand_in and stand_in.model:
         logs = [_run_model(sandbox, model, build.value).log for model in _MODELS[stand_in.model]]
@@ -86,7 +100,9 @@ def provide(sandbox: Sandbox, store: Store, build: Build, notify: Callable[[str]
             stand_in.command,
         )
     elif build.kind == "external":
-        sandbox.patience = max(sandbox.patience, 600)  # time to start it, or to step through it
+        sandbox.tenant.relies_on_controllers = True
+        sandbox.make_kinds_known()
+        sandbox.timeouts.default = max(sandbox.timeouts.default, 600)  # time to start it, or to step through it
         notify(
             f"Run {subject.name} yourself, with KUBECONFIG={sandbox.site.kubeconfig()} (namespace {sandbox.namespace})"
         )
@@ -96,19 +112,28 @@ def provide(sandbox: Sandbox, store: Store, build: Build, notify: Callable[[str]
         executable = executables.locate(store, subject, build)
         sandbox.result.digests[subject.name] = executable.digest
         _start(sandbox, subject, executable, subject.file.command)
+        executables.confirm_it_runs(sandbox, subject, executable, subject.file.command)
 
 
 def _run_model(sandbox: Sandbox, kind: type[Model], mode: str) -> Model:
-    model = kind(sandbox.api, sandbox.namespace, mode)
-    sandbox.fault_finders.append(sandbox.stack.enter_context(Loop(model)).faults)
+    model = kind(sandbox.client.api, sandbox.namespace, mode)
+    sandbox.health.supervise(sandbox.stack.enter_context(Loop(model)).fault)
     return model
 
 
 def _start(sandbox: Sandbox, subject: Subject, executable: executables.Executable, command: list[str]) -> None:
     assert subject.file
     argv = expressions.fill(command, executables.equip(sandbox, subject, executable))
-    process = sandbox.workspace.start(subject.name, list(map(expressions.as_text, argv)), split=False)
+    sandbox.tenant.relies_on_controllers = True
+    sandbox.make_kinds_known()
+    detector = sandbox.workspace.start(subject.name, list(map(expressions.as_text, argv)), split=False)
+    process = detector.process
     sandbox.logs[subject.name] = process.output
-    sandbox.fault_finders.append(lambda: list(filter(None, [process.fault()])))
+    sandbox.health.supervise(detector.controller_crash)
     if pattern := subject.file.ready:
-        wait_for(f"{subject.name} to log '{pattern}'", lambda: re.search(pattern, process.output()), sandbox.faults, 60)
+        wait_for(
+            f"{subject.name} to log '{pattern}'",
+            lambda: re.search(pattern, process.output()),
+            sandbox.health.check_alive,
+            60,
+        )

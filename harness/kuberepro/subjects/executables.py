@@ -1,8 +1,9 @@
 """The executable of a tool's or a controller's build, and the files and variables that its subject asks for."""
 
 import os
+import re
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ class Executable:
     path: Path
     version: str  # 0.0.0 for one that is known only by its path
     digest: str
+    is_own: bool = False  # a file of the user's, and not a download
 
 
 def has_executables(subject: Subject) -> bool:
@@ -68,25 +70,16 @@ def _own(subject: Subject, path: Path, version: str) -> Executable:
     run_directly = subject.kind == "tool" or "build.path" in subject.file.command[0]
     if not path.is_file() or (run_directly and not os.access(path, os.X_OK)):
         raise BadInput(f"{path} is not an executable file")
-    return Executable(path, version, digest(path))
+    return Executable(path, version, digest(path), is_own=True)
 
 
 def equip(sandbox: Sandbox, subject: Subject, executable: Executable) -> dict[str, Any]:
     """Prepares the case's workspace, and gives the variables for the subject's other computed values."""
     assert subject.file
     workspace = sandbox.workspace
-    variables = {
-        "ns": sandbox.namespace,
-        "home": str(workspace.home),
-        "kubeconfig": str(workspace.kubeconfig),
-        "folder": str(subject.folder),
-        "python": sys.executable,
-        "build": {
-            "path": str(executable.path),
-            "version": executable.version,
-            "platform": f"{packages.SYSTEM}_{packages.ARCHITECTURE}",
-        },
-    }
+    variables = _variables(subject, executable, sandbox.namespace, workspace.home)
+    if executable.path.is_file():
+        workspace.add_plain_program(executable.path)
     wanted = expressions.fill([subject.file.env, subject.file.files, subject.file.links], variables)
     workspace.env |= {name: expressions.as_text(value) for name, value in wanted[0].items()}
     for name in (*wanted[1], *wanted[2]):
@@ -98,3 +91,58 @@ def equip(sandbox: Sandbox, subject: Subject, executable: Executable) -> dict[st
     for link in (workspace.bin / subject.name, *(workspace.home / name for name in wanted[2])):
         link.symlink_to(executable.path)
     return variables
+
+
+def _variables(subject: Subject, executable: Executable, namespace: str, home: Path) -> dict[str, Any]:
+    return {
+        "ns": namespace,
+        "home": str(home),
+        "kubeconfig": str(home / "kubeconfig"),
+        "folder": str(subject.folder),
+        "python": sys.executable,
+        "build": {
+            "path": str(executable.path),
+            "version": executable.version,
+            "platform": f"{packages.SYSTEM}_{packages.ARCHITECTURE}",
+        },
+    }
+
+
+def _settings_for(subject: Subject, executable: Executable, command: list[str]) -> list[str]:
+    """The words of the command, and the subject's variables and files, as they would be for this executable."""
+    assert subject.file
+    wanted = [*command, *subject.file.env.values(), *subject.file.files.values()]
+    return list(map(expressions.as_text, expressions.fill(wanted, _variables(subject, executable, "", Path("/")))))
+
+
+def _is_passed_on(subject: Subject, executable: Executable, command: list[str]) -> bool:
+    """Whether the subject's settings name the file, or would be different for another."""
+    settings = _settings_for(subject, executable, command)
+    if any(each.startswith("/") and os.path.realpath(each) == str(executable.path) for each in settings):
+        return True
+    return settings != _settings_for(subject, replace(executable, path=Path("/another/build")), command)
+
+
+def command_uses(subject: Subject, build: Build) -> bool:
+    """Whether a controller's command can reach the build: by its path, by its version, or by a link to it."""
+    assert subject.file
+    own = Path(build.value) if build.kind == "path" else subject.folder / subject.file.versions.get(build.value, "")
+    executable = Executable((own / subject.name if own.is_dir() else own).resolve(), build.value, "")
+    command = subject.file.command
+    if _is_passed_on(subject, executable, command) or subject.file.links:
+        return True
+    settings = _settings_for(subject, executable, command)
+    if build.kind == "version" and settings != _settings_for(subject, replace(executable, version="0.0.0"), command):
+        return True
+    return any(subject.name in re.split(r"[\s;&|]", word) for word in command)  # it is on PATH under that name
+
+
+def confirm_it_runs(sandbox: Sandbox, subject: Subject, executable: Executable, command: list[str]) -> None:
+    """Allows no verdict unless the executable was started. One that is handed to an interpreter cannot be followed."""
+
+    def confirm() -> None:
+        if not sandbox.workspace.may_have_run(executable.path):
+            raise Inconclusive(f"nothing started {executable.path}, so the outcome says nothing about this build")
+
+    if not _is_passed_on(subject, executable, command):
+        sandbox.health.confirm_later(confirm)

@@ -28,7 +28,8 @@ def objects_of(scenario: Scenario, build: Build) -> list[Object]:
 
 def crds_of(scenario: Scenario) -> list[Object]:
     """The CRDs by which a cluster shows that it has the subject installed."""
-    first_build = [each for build in list(scenario.proof)[:1] for each in objects_of(scenario, build)]
+    present = [build for build in scenario.proof if build not in scenario.missing]
+    first_build = [each for build in present[:1] for each in objects_of(scenario, build)]
     return list(filter(defined_by, [*scenario.subject.crds, *first_build]))
 
 
@@ -42,7 +43,10 @@ def provide(sandbox: Sandbox, store: Store, build: Build, notify: Callable[[str]
     for tool, version in scenario.tools.values():
         provide_companion(sandbox, store, tool, version)
     if scenario.subject.kind == "tool":
-        _provide_tool(sandbox, store, scenario.subject, build)
+        executable = _provide_tool(sandbox, store, scenario.subject, build)
+        if executable.is_own:
+            sandbox.workspace.trace_everything = True
+            executables.confirm_it_runs(sandbox, scenario.subject, executable, [])
     elif scenario.subject.kind == "manifest":
         _provide_manifest(sandbox, build)
     elif runs_in_cluster(scenario.subject, build):
@@ -74,7 +78,7 @@ def prefetch(store: Store, scenario: Scenario, build: Build, server: str | None)
         releases.download(store, scenario, build)
 
 
-def _provide_tool(sandbox: Sandbox, store: Store, tool: Subject, build: Build) -> None:
+def _provide_tool(sandbox: Sandbox, store: Store, tool: Subject, build: Build) -> executables.Executable:
     if build.kind == "idle":
         idle = sandbox.workspace.home / "idle"
         idle.write_text("#!/bin/sh\n")
@@ -85,6 +89,7 @@ def _provide_tool(sandbox: Sandbox, store: Store, tool: Subject, build: Build) -
     executables.equip(sandbox, tool, executable)
     sandbox.result.tools[tool.name] = executable.version if build.kind == "version" else build.label
     sandbox.result.digests[tool.name] = executable.digest
+    return executable
 
 
 def _provide_manifest(sandbox: Sandbox, build: Build) -> None:
@@ -95,5 +100,5 @@ def _provide_manifest(sandbox: Sandbox, build: Build) -> None:
         return
     step = Step.model_construct(create=objects_of(sandbox.scenario, build))
     if failure := Exchange(sandbox, step, sandbox.scenario.file.timeout).perform()[1]:
-        raise Inconclusive(f"the build {build.label} was refused: {failure}")
+        raise type(failure)(f"the build {build.label} could not be created: {failure}")
     sandbox.result.digests["manifest"] = digest(Path(build.value))

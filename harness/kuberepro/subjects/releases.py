@@ -6,7 +6,7 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 
 from kuberepro.base import versions
-from kuberepro.base.errors import Inconclusive, Skip
+from kuberepro.base.errors import Crash, Inconclusive, Skip
 from kuberepro.base.waiting import cancelled_by, wait_for
 from kuberepro.downloads.store import Entry, Source, Store
 from kuberepro.engine.sandbox import Sandbox
@@ -72,7 +72,7 @@ class _Deployment:
 
 def provide(sandbox: Sandbox, store: Store, build: Build) -> None:
     subject = sandbox.scenario.subject
-    digests, candidate = sandbox.site.once(
+    digests, candidate = sandbox.site.once.get(
         f"{subject.name} {build.label}", lambda: _put_in_place(sandbox, store, build)
     )
     sandbox.result.digests |= digests
@@ -83,13 +83,14 @@ def provide(sandbox: Sandbox, store: Store, build: Build) -> None:
 
         def confirm() -> None:
             if _identities(deployments) != before:
-                raise Inconclusive(f"a pod of {subject.name} was restarted or replaced during the case")
+                raise Crash(f"a pod of {subject.name} was restarted or replaced during the case")
             for pod, (image, _) in before.items() if candidate else ():
                 if not any(image.endswith(each) for each in candidate):
                     raise Inconclusive(f"pod {pod} runs {image}, which is not {build.label}")
 
         confirm()
-        sandbox.confirmations.append(confirm)
+        sandbox.tenant.relies_on_controllers = True
+        sandbox.health.confirm_later(confirm)
         with suppress(ApiError):  # without a log, an outcome that reads it is neither shown nor ruled out
             sandbox.logs |= {subject.name: _log_from_now(deployments)} if before else {}
 
@@ -136,13 +137,19 @@ def _put_in_place(sandbox: Sandbox, store: Store, build: Build) -> tuple[dict[st
     if there and not site.options.replace_installed:
         raise Skip(f"{subject.name} is installed here; swapping its image takes --replace-installed")
     release = {} if there else download(store, sandbox.scenario, build)
-    install(sandbox, [each for entry in release.values() for each in manifests.read(entry.path / "manifest.yaml")])
+    install(
+        site,
+        subject.name,
+        [each for entry in release.values() for each in manifests.read(entry.path / "manifest.yaml")],
+    )
     deployments = _deployments(sandbox)
     if not deployments:
         raise Inconclusive(f"none of the Deployments that the subject {subject.name} names is there")
     candidate = _swap(sandbox, deployments, build.value, undo=there) if build.kind == "image" else set()
     for each in deployments:
-        wait_for(f"Deployment {each.name} to roll out", each.rolled_out, sandbox.faults, ROLLOUT_SECONDS, 0.3)
+        wait_for(
+            f"Deployment {each.name} to roll out", each.rolled_out, sandbox.health.check_alive, ROLLOUT_SECONDS, 0.3
+        )
     return {name: f"sha256:{entry.sha256}" for name, entry in release.items()}, candidate
 
 

@@ -12,7 +12,13 @@ known:
 requires: {kubernetes: ">=1.24"}
 steps:
   - run: kubectl apply -f kept.yaml -f others.yaml
-  - {id: diff, run: kubectl diff --prune -l app=web -f kept.yaml, may_fail: true}
+  - {id: help, run: kubectl diff --help}
+  # Where it can be told not to, kubectl need not also list the cluster's Namespaces and PersistentVolumes.
+  - id: diff
+    run:
+      [kubectl, diff, --prune, -l, app=web, -f, kept.yaml,
+       '(( help.stdout.contains("--prune-allowlist") ? ["--prune-allowlist=core/v1/ConfigMap"] : [] ))']
+    may_fail: true
   - name: "control: the selected object that has no manifest is shown as deleted"
     wait: 'diff.exit == 1 && diff.stdout.contains("-  name: web-old")'
 outcomes:

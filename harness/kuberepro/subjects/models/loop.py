@@ -2,7 +2,6 @@
 
 import threading
 import time
-import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Self
@@ -52,7 +51,7 @@ class Loop:
         self._model = model
         self._changed = threading.Event()
         self._stopped = False
-        self._crash: str | None = None
+        self._crash: Exception | None = None
         self._watches: dict[Resource, Watch] = {}
         self._thread = threading.Thread(target=self._run, daemon=True)
 
@@ -67,8 +66,10 @@ class Loop:
         for watch in self._watches.values():
             watch.close()
 
-    def faults(self) -> list[str]:
-        return [f"the {type(self._model).__name__} model crashed:\n{self._crash}"] if self._crash else []
+    def fault(self) -> None:
+        """Raises the model's exception, if it had one. That is a bug of ours."""
+        if self._crash:
+            raise self._crash
 
     def _run(self) -> None:
         model = self._model
@@ -81,8 +82,8 @@ class Loop:
             except Inconclusive as error:
                 model.log.append(str(error))
                 model.next_look = 0.01 if isinstance(error, ApiError) and error.code == 409 else 0.2
-            except Exception:
-                self._crash = traceback.format_exc(limit=-2)
+            except Exception as error:
+                self._crash = error
                 return
             self._changed.wait(model.next_look or _RESYNC_SECONDS)
 

@@ -1,0 +1,134 @@
+"""Runs a command, and reports how each process below it ends. A wrapper script can hide that from its own parent.
+
+Usage: python -I -S tracer.py REPORT PROGRAM NAME ARGUMENT...
+
+The command takes this process's place, so its ID and exit status are its own. A separate process follows it with
+ptrace, and adds a line to REPORT for each event: `exec` or `exit` or `signal`, the process, a number, and its program.
+Where ptrace is not allowed, the command runs all the same, and REPORT stays empty.
+
+It imports little, and nothing of kuberepro, because it starts before many commands.
+"""
+
+import ctypes
+import os
+import struct
+import sys
+
+# From <sys/ptrace.h>, <sys/prctl.h>, <sys/wait.h>, <elf.h> and <signal.h>.
+_CONTINUE, _GET_SIGNAL_INFO, _SEIZE, _LISTEN = 7, 0x4202, 0x4206, 0x4208
+_FOLLOW_FORKS_THREADS_AND_EXECS = 0x02 | 0x04 | 0x08 | 0x10
+_EXEC_EVENT, _STOP_EVENT = 4, 128
+_SET_PTRACER = 0x59616D61
+_ALL_CHILDREN = 0x40000000
+_EXECUTED_FILE = 31
+_HUP, _INT, _TRAP, _PIPE, _TERM, _XFSZ = 1, 2, 5, 13, 15, 25
+_DEFAULT, _IGNORE = 0, 1
+
+_libc = ctypes.CDLL(None)
+_libc.ptrace.argtypes = [ctypes.c_long] * 4
+_libc.signal.argtypes = [ctypes.c_int, ctypes.c_void_p]
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def _program_of(pid: int) -> bytes:
+    """The file that the process was asked to run. For a script, /proc/PID/exe would give the interpreter."""
+    try:
+        address = dict(struct.iter_unpack("LL", _read(f"/proc/{pid}/auxv")))[_EXECUTED_FILE]
+        with open(f"/proc/{pid}/mem", "rb", buffering=0) as memory:
+            memory.seek(address)
+            name = memory.read(4096).partition(b"\0")[0]
+        return os.path.join(os.readlink(b"/proc/%d/cwd" % pid), name).replace(b"\n", b" ")
+    except (OSError, KeyError):
+        return b""
+
+
+def _process_of(thread: int) -> int:
+    try:
+        return int(_read(f"/proc/{thread}/status").partition(b"\nTgid:")[2].split()[0])
+    except (OSError, IndexError):
+        return thread
+
+
+def _sender_of_signal(pid: int) -> int:
+    info = ctypes.create_string_buffer(128)
+    _libc.ptrace(_GET_SIGNAL_INFO, pid, 0, ctypes.addressof(info))
+    return int(struct.unpack_from("i", info, 16)[0])
+
+
+def _follow(report: int) -> None:
+    """Reports events until no traced process is left."""
+    programs: dict[int, bytes] = {}
+    senders: dict[tuple[int, int], int] = {}  # who first sent each process each signal
+
+    def write(event: bytes, pid: int, number: int) -> None:
+        os.write(report, b"%s %d %d %s\n" % (event, pid, number, programs[pid]))
+
+    while True:
+        try:
+            # Looking without reaping lets us write the line before the process's parent hears of its end.
+            info = os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOWAIT | _ALL_CHILDREN)
+        except ChildProcessError:
+            return
+        assert info
+        pid, number = info.si_pid, info.si_status
+        programs.setdefault(pid, b"")
+        if info.si_code == os.CLD_EXITED and _process_of(pid) == pid:
+            write(b"exit", pid, number)
+        elif info.si_code in (os.CLD_KILLED, os.CLD_DUMPED) and _process_of(pid) == pid:
+            sender = senders.get((pid, number))
+            asked_to_stop = number in (_HUP, _INT, _TERM) and sender != pid and sender in programs
+            if not asked_to_stop and number != _PIPE:
+                write(b"signal", pid, number)
+        status = os.waitpid(pid, _ALL_CHILDREN)[1]
+        if not os.WIFSTOPPED(status):
+            continue
+        event, signal = status >> 16, os.WSTOPSIG(status)
+        if event == _EXEC_EVENT:
+            programs[pid] = _program_of(pid)
+            write(b"exec", pid, 0)
+        elif not event and signal in (_HUP, _INT, _TERM):
+            senders.setdefault((_process_of(pid), signal), _sender_of_signal(pid))
+        stopped_by_job_control = event == _STOP_EVENT and signal != _TRAP
+        _libc.ptrace(_LISTEN if stopped_by_job_control else _CONTINUE, pid, 0, 0 if event else signal)
+
+
+def _start_tracer(report: str) -> None:
+    """Returns once this process is traced. The tracer is a grandchild, so that the command has no unknown child."""
+    command = os.getpid()
+    _libc.prctl(_SET_PTRACER, ctypes.c_ulong(command), 0, 0, 0)  # Yama otherwise lets only ancestors trace
+    if child := os.fork():
+        os.waitpid(child, 0)
+        return
+    attached, attaching = os.pipe()
+    try:
+        if os.fork():
+            os.close(attaching)
+            os.read(attached, 1)
+        elif _libc.ptrace(_SEIZE, command, 0, _FOLLOW_FORKS_THREADS_AND_EXECS) == 0:
+            os.close(attaching)
+            for number in (_HUP, _INT, _TERM):
+                _libc.signal(number, _IGNORE)
+            _follow(os.open(report, os.O_WRONLY | os.O_APPEND))
+    finally:
+        os._exit(0)
+
+
+def main(report: str, program: str, *argv: str) -> None:
+    _start_tracer(report)
+    for number in (_PIPE, _XFSZ):  # Python ignores these, and the command would inherit that
+        _libc.signal(number, _DEFAULT)
+    # As we were given it: Python may have added LC_CTYPE to os.environ.
+    pairs = (entry.partition(b"=") for entry in _read("/proc/self/environ").split(b"\0") if entry)
+    try:
+        os.execve(program, list(argv), {name: value for name, _, value in pairs})
+    except OSError as error:
+        print(f"cannot start {program}: {error.strerror}", file=sys.stderr)
+        sys.exit(127)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,87 @@
+"""What `since`, `ever` and `always` look back on: where each log stood, and every state of an object, since a step."""
+
+import math
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+
+from kuberepro.base.errors import Inconclusive
+from kuberepro.engine import checks
+from kuberepro.engine.client import Client
+from kuberepro.engine.sources import Reading, Selection, Source
+from kuberepro.engine.variables import Variables
+from kuberepro.scenario.check import Check
+
+
+class Recording:
+    """Every state of some objects, from its creation on."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.states: list[Reading] = []
+        self._missed_the_start = False
+        self.update()
+
+    @property
+    def complete(self) -> bool:
+        return self.source.covered and not self._missed_the_start
+
+    def update(self) -> None:
+        source = self.source
+        source.watch()
+        source.refresh()
+        if not self.states:
+            # A kind that is not served yet has no objects. Those that it has when first read have an unknown past.
+            self._missed_the_start |= source.reading.blind or bool(source.previous.error and source.reading.items)
+        if not source.watched:
+            source.watch()
+            source.read_again()
+        self.states += source.states_until(math.inf)
+
+
+class Bookmarks:
+    def __init__(
+        self,
+        wanted: Iterable[Check],
+        client: Client,
+        variables: Variables,
+        logs: Mapping[str, Callable[[], str]],
+        wake: threading.Event,
+    ) -> None:
+        self._wanted = [check for check in wanted if check.looks_back_to]
+        self._client = client
+        self._variables = variables
+        self._logs = logs
+        self._wake = wake
+        self._earlier_logs: dict[tuple[str, str], str] = {}
+        self._recordings: dict[tuple[str, Selection], Recording] = {}
+
+    def step_begins(self, step_id: str | None) -> None:
+        for recording in self._recordings.values():
+            if not recording.source.watched:  # its kind may be served by now
+                recording.update()
+        for check in self._wanted:
+            if not step_id or check.looks_back_to != step_id:
+                continue
+            if check.log:
+                with suppress(KeyError, Inconclusive, OSError):  # the check will find that it cannot be read
+                    self._earlier_logs[step_id, check.log] = self._logs[check.log]()
+                continue
+            selection = checks.selection_of(check, self._variables)
+            if (step_id, selection) not in self._recordings:
+                self._recordings[step_id, selection] = Recording(Source(self._client, selection, self._wake))
+
+    def log(self, name: str, since: str | None) -> str:
+        """The log, or what it has gained since the step began. Raises Inconclusive if that cannot be told."""
+        if name not in self._logs:
+            raise Inconclusive("this build or backend gives none")
+        if since and (since, name) not in self._earlier_logs:
+            raise Inconclusive(f"it could not be read when step '{since}' began")
+        return self._logs[name]().removeprefix(self._earlier_logs.get((since or "", name), ""))
+
+    def recording(self, step_id: str, selection: Selection) -> Recording | None:
+        return self._recordings.get((step_id, selection))
+
+    def close(self) -> None:
+        for recording in self._recordings.values():
+            recording.source.close()

@@ -1,0 +1,126 @@
+"""A check bound to what it reads: objects, their past, a log, or only the results of steps."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from kuberepro.base.errors import Inconclusive
+from kuberepro.engine import checks
+from kuberepro.engine.bookmarks import Bookmarks, Recording
+from kuberepro.engine.checks import Input, Unseen, Words
+from kuberepro.engine.like import Difference
+from kuberepro.engine.sources import Reading, Source
+from kuberepro.engine.variables import Variables
+from kuberepro.judge.conditions import Truth
+from kuberepro.scenario import expressions
+from kuberepro.scenario.check import Check
+
+Values = Mapping[str, Any]
+
+
+class BoundCheck:
+    """A check of step results. The subclasses add something to read."""
+
+    source: Source | None = None  # set if the states that a watch reports decide it
+
+    def __init__(self, check: Check, variables: Variables) -> None:
+        self.check = check
+        self.input: Input = None  # what it read on the last pass
+        self.differences: list[Difference] = []
+        self.truth = self.previous_truth = Truth.FALSE
+        self._variables = variables
+        computed = (source for _, source in expressions.find_computed(check.like))
+        mentioned = {word for source in (check.that or "", *computed) for word in expressions.words(source)}
+        if not check.get and isinstance(check.like, dict):
+            mentioned |= set(check.like)
+        self._background = mentioned & variables.background_ids
+
+    @property
+    def polled(self) -> bool:
+        """Whether it reads something that changes and has no watch: a log, or a command in the background."""
+        return bool(self._background or self.check.log)
+
+    @property
+    def can_change(self) -> bool:
+        return bool(self.polled or self.check.get)
+
+    def update(self, values: Values) -> None:
+        self.input = self._read(values)
+        self.differences = self._differences(self.input, values)
+        self.previous_truth, self.truth = self.truth, checks.truth_of(self.differences)
+
+    def truth_for(self, read: Input, values: Values) -> Truth:
+        return checks.truth_of(self._differences(read, values))
+
+    def is_absence(self, values: Values) -> bool:
+        """Whether it is true, and would also be with no objects, an empty log and no output in the background."""
+        if self.truth is not Truth.TRUE or not self.can_change:
+            return False
+        silent = {
+            name: {**values[name], "exit": None, "stdout": "", "stderr": "", "json": None} for name in self._background
+        }
+        nothing: Input = Reading([]) if self.check.get else "" if self.check.log else None
+        return self.truth_for(nothing, {**values, **silent}) is Truth.TRUE
+
+    def _read(self, values: Values) -> Input:
+        return None
+
+    def _differences(self, read: Input, values: Values) -> list[Difference]:
+        return checks.differences(self.check, read, values, self._variables)
+
+
+class BrokenCheck(BoundCheck):
+    """One whose target could not be computed. It is never true."""
+
+    def __init__(self, check: Check, variables: Variables, error: str) -> None:
+        super().__init__(check, variables)
+        self._error = error
+
+    def _differences(self, read: Input, values: Values) -> list[Difference]:
+        return [Difference("", Words("something to get"), Words(self._error))]
+
+
+class ObjectCheck(BoundCheck):
+    source: Source
+
+    def __init__(self, check: Check, variables: Variables, source: Source) -> None:
+        super().__init__(check, variables)
+        self.source = source
+
+    def _read(self, values: Values) -> Input:
+        return self.source.reading
+
+
+class LogCheck(BoundCheck):
+    def __init__(self, check: Check, variables: Variables, bookmarks: Bookmarks) -> None:
+        super().__init__(check, variables)
+        self._bookmarks = bookmarks
+
+    def _read(self, values: Values) -> Input:
+        try:
+            return self._bookmarks.log(self.check.log or "", self.check.since)
+        except (Inconclusive, OSError) as error:
+            return Unseen(error)
+
+
+class PastCheck(BoundCheck):
+    """`ever` or `always`. It reads as the first state that settles the question, or else as the current one."""
+
+    def __init__(self, check: Check, variables: Variables, recording: Recording) -> None:
+        super().__init__(check, variables)
+        self._recording = recording
+        self._searched = 0
+        self._found: Reading | None = None
+
+    def _read(self, values: Values) -> Input:
+        recording = self._recording
+        recording.update()
+        settles = Truth.TRUE if self.check.ever else Truth.FALSE
+        if self.polled:  # the same state may give another answer now
+            self._searched, self._found = 0, None
+        if not self._found:
+            states = [*recording.states[self._searched :], recording.source.reading]
+            self._searched = len(recording.states)
+            self._found = next((each for each in states if self.truth_for(each, values) is settles), None)
+        if self._found or recording.complete:
+            return self._found or recording.source.reading
+        return Reading([], f"not every state since step '{self.check.looks_back_to}' is known", blind=True)

@@ -1,0 +1,69 @@
+"""The API server as one attempt sees it: with its own namespace and kinds, and without other cases' objects."""
+
+from collections.abc import Mapping
+
+from kuberepro.engine.ledger import Ledger
+from kuberepro.engine.site import Site
+from kuberepro.engine.tenants import CASE_LABEL, Tenant
+from kuberepro.kube.api import Api, Object, Response, with_query
+from kuberepro.kube.discovery import Discovery, Resource, defined_by
+from kuberepro.scenario.check import Check
+
+
+class Client:
+    def __init__(self, site: Site, ledger: Ledger, tenant: Tenant) -> None:
+        self.api = ledger.api  # applies the rules, and records what is created
+        self.namespace = tenant.namespace
+        self.redactor = ledger.redactor
+        self._site = site
+        self._tenant = tenant
+        self._hidden: set[str] = set()
+        self._own_resources: list[Resource] = []
+
+    @property
+    def discovery(self) -> Discovery:
+        return self._site.discovery
+
+    @property
+    def unchecked_api(self) -> Api:
+        """For requests of our own, which are known to be harmless."""
+        return self._site.cluster.api
+
+    def list_for_check(self, path: str, query: Mapping[str, str]) -> Response:
+        """Lists objects for a caller that applies `sees` to them, which makes more lists safe on a shared cluster."""
+        self._tenant.check_filtered_list(with_query(path, query))
+        response = self.unchecked_api.read(path, query=query, timeout=10)
+        if response.object.get("kind") == "SecretList":
+            self.redactor.learn(response.object)
+        return response
+
+    def check_reading(self, check: Check, items: list[Object]) -> None:
+        """Raises NeedsOwnCluster if the check could tell from these objects that there are other cases."""
+        if "message" in f"{check.that} {check.like}" and " nodes are available" in str(items):
+            self._tenant.check_no_neighbours_nodes()
+
+    def hide(self, item: Object) -> None:
+        """Keeps an object that was in a lent namespace before this attempt out of its checks."""
+        self._hidden.add(item["metadata"]["uid"])
+
+    def sees(self, item: Object) -> bool:
+        """False for what belongs to another case, or is hidden."""
+        metadata = item["metadata"]
+        if metadata.get("uid") in self._hidden:
+            return False
+        if (metadata.get("labels") or {}).get(CASE_LABEL, self._tenant.id) != self._tenant.id:
+            return False
+        return metadata.get("namespace") == self.namespace or not self._tenant.is_a_neighbours(metadata["name"])
+
+    def note_crd(self, manifest: Object) -> None:
+        """Makes the kinds that the case defines win over those of other cases."""
+        self._own_resources = defined_by(manifest) + self._own_resources
+
+    def resource(self, name: str) -> Resource:
+        own = (resource for resource in self._own_resources if resource.answers_to(name))
+        return next(own, None) or self.discovery.named(name)
+
+    def resource_of(self, manifest: Object) -> Resource:
+        key = manifest["apiVersion"], manifest["kind"]
+        own = (resource for resource in self._own_resources if (resource.api_version, resource.kind) == key)
+        return next(own, None) or self.discovery.of_kind(*key)

@@ -1,0 +1,70 @@
+"""Every file that a scenario reads: its own, its subject's, and those of its builds."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from kuberepro.scenario import expressions
+from kuberepro.scenario.loading import Scenario
+from kuberepro.scenario.subject import Subject
+
+_LARGEST_SCRIPT = 2**20
+
+
+def inputs_of(scenario: Scenario) -> set[Path]:
+    """Files and folders, both as they are named and with their links resolved."""
+    named = [scenario.folder, *scenario.contents]
+    for build in scenario.proof:
+        if build.value.startswith("/"):
+            named += [Path(build.value), *files_of_program(Path(build.value))]
+            named.append(scenario.folder / build.label)  # which may be a link that now leads elsewhere
+    for subject in (scenario.subject, *(tool for tool, _ in scenario.tools.values())):
+        named += _subject_inputs(subject)
+    return {form for path in named for form in (path.resolve(), path.parent.resolve() / path.name)}
+
+
+def files_of_program(program: Path) -> list[Path]:
+    """The file itself. For a script, also the files beside it that it names, as a wrapper or an import does."""
+    found: list[Path] = []
+    waiting = [program]
+    while waiting:
+        path = waiting.pop()
+        if path in found or path.name == "__pycache__":
+            continue
+        if path.is_dir():
+            waiting += [each for each in path.iterdir() if not (each.is_symlink() and each.is_dir())]
+        elif path.is_file():
+            found.append(path)
+            waiting += _named_in(path)
+    return found
+
+
+def _named_in(script: Path) -> Iterator[Path]:
+    if script.stat().st_size > _LARGEST_SCRIPT or b"\0" in (content := script.read_bytes()):
+        return
+    if not content.startswith(b"#!") and script.suffix not in (".py", ".sh"):
+        return
+    text = content.decode(errors="replace")
+    for path in re.findall(r"[\w.+-]*(?:/[\w.+-]+)+", text):  # also the end of "$(dirname "$0")/../bin/manager"
+        with suppress(OSError):
+            if (named := script.parent / path.lstrip("/")).is_file():
+                yield named.resolve()
+    for module in re.findall(r"^\s*(?:from|import)\s+(\w+)", text, re.MULTILINE):
+        yield from (script.with_name(f"{module}.py"), script.with_name(module))
+
+
+def _subject_inputs(subject: Subject) -> Iterator[Path]:
+    file = subject.file
+    if not file or not subject.path:
+        return
+    yield subject.path
+    yield from (subject.folder / name for name in file.crds)
+    programs = [subject.folder / name for name in file.versions.values()]
+    commands = (word for each in file.stand_ins.values() for word in each.command or [])
+    for value in (*file.command, *commands, *file.env.values(), *file.files.values()):
+        with suppress(expressions.ExpressionError):  # it needs more than the folder, and so is no fixed file
+            text = str(expressions.fill(value, {"folder": str(subject.folder)}))
+            programs += map(Path, re.findall(rf"{re.escape(str(subject.folder))}/[^\s'\"]+", text))
+    for program in programs:
+        yield from (program, *files_of_program(program))
