@@ -8,5 +8,6 @@ stand_ins:
   buggy: {model: openshift-controllers}
   stalled: {model: openshift-controllers}  # waits on a blank image, but nothing fills it in again
   racy: {model: openshift-controllers}     # fills it in again, but does not wait for that
+  shortcut: {model: openshift-controllers} # fills it in again only if the trigger was reset too
   fixed: {model: openshift-controllers}
 deployments: openshift-controller-manager/controller-manager

@@ -22,7 +22,7 @@ _COUNTERS = ("replicas", "updatedReplicas", "availableReplicas", "unavailableRep
 
 
 class DeploymentConfigs(Model):
-    """In modes `fixed` and `stalled` it waits while an image is blank. In `buggy` and `racy` it rolls the blank out."""
+    """In the modes `buggy` and `racy` it rolls a blank image out. In the others it waits while an image is blank."""
 
     watches = (CONFIGS, CONTROLLERS)
 
@@ -40,7 +40,7 @@ class DeploymentConfigs(Model):
         version = status.get("latestVersion", 0)
         latest = self.get(CONTROLLERS, f"{config['metadata']['name']}-{version}") if version else None
         images = [container.get("image", "") for container in containers(config)]
-        if self.mode in ("fixed", "stalled") and not all(image.strip() for image in images):
+        if self.mode in ("fixed", "stalled", "shortcut") and not all(image.strip() for image in images):
             return _refreshed(config, status, latest)
         if not version:
             resolved = all(trigger.get("lastTriggeredImage") for trigger in image_triggers(config))

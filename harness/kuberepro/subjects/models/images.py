@@ -48,8 +48,8 @@ class ImageTriggers(Model):
 
     def __init__(self, api: Api, namespace: str, mode: str) -> None:
         super().__init__(api, namespace, mode)
-        self._wakes_for_containers = mode in ("fixed", "racy")
-        self._trusts_last_triggered = not self._wakes_for_containers
+        self._wakes_for_containers = mode in ("fixed", "racy", "shortcut")
+        self._trusts_last_triggered = mode not in ("fixed", "racy")
         self._seen: dict[str, str] = {}
 
     def reconcile(self) -> None:
