@@ -94,6 +94,23 @@ def warm(private_cache):
     kuberepro("down")
 
 
+@pytest.fixture(scope="session")
+def kubectl_for(warm, tmp_path_factory):
+    """Gives, for a kubeconfig, a function that runs kubectl as the cluster's owner would."""
+    env = {"HOME": str(tmp_path_factory.mktemp("home"))}
+
+    def bind(kubeconfig):
+        def kubectl(line, stdin=None):
+            argv = [warm["kubectl"], "--kubeconfig", kubeconfig, *line.split()]
+            done = subprocess.run(argv, input=stdin, capture_output=True, text=True, env=env)
+            assert done.returncode == 0, done.stderr
+            return done.stdout
+
+        return kubectl
+
+    return bind
+
+
 def write(path, text):
     """A file below the working directory, executable if it starts with #!."""
     path = Path(path).absolute()

@@ -2,7 +2,6 @@
 
 import json
 import signal
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -16,15 +15,8 @@ FIXED = "settle: 0\noutcomes: {buggy: ns == '', fixed: ns != ''}"
 
 
 @pytest.fixture(scope="module")
-def theirs(warm, tmp_path_factory):
-    home = tmp_path_factory.mktemp("home")
-
-    def kubectl(line, stdin=None):
-        argv = [warm["kubectl"], "--kubeconfig", warm["kubeconfig"], *line.split()]
-        return subprocess.run(
-            argv, input=stdin, capture_output=True, text=True, check=True, env={"HOME": str(home)}
-        ).stdout
-
+def theirs(warm, kubectl_for):
+    kubectl = kubectl_for(warm["kubeconfig"])
     kubectl("create namespace lent")
     kubectl("-n lent create configmap precious --from-literal a=b")
     kubectl("-n lent create serviceaccount guest")
@@ -128,8 +120,8 @@ def test_a_controller_is_not_made_to_take_what_is_theirs(theirs, warm):
     )
     adopts, claims = run(kubeconfig=Path(warm["kubeconfig"]), namespace="lent")
     theirs("-n lent delete pod/bare pv/free")
-    assert (adopts.status, "could adopt pods/bare" in adopts.reason) == ("skipped", True)
-    assert (claims.status, "PersistentVolume free" in claims.reason) == ("skipped", True)
+    assert (adopts.status, "could act on what the namespace lent holds" in adopts.reason) == ("skipped", True)
+    assert (claims.status, "persistentvolumeclaims" in claims.reason) == ("skipped", True)
 
 
 @pytest.mark.internal_error

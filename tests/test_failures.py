@@ -1,10 +1,11 @@
 """A crash or an outage is never a fix, and never a real "no"."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 
-from conftest import run, scenario, write
+from conftest import K8S, kuberepro, run, scenario, write
 from kuberepro.kube.api import Api, Response
 
 pytestmark = pytest.mark.usefixtures("warm")
@@ -139,3 +140,57 @@ def test_and_so_does_the_build_that_does_nothing():
         scenario(f"subject: tool\nproof: {{../../bad: buggy}}\n{steps}\n{outcomes}", f"s{number}")
     controls = [(each.status, each.cause) for each in run(command="prove") if each.role == "idle"]
     assert controls == [("inconclusive", cause) if cause else ("passed", None) for cause in NO_ANSWERS.values()]
+
+
+def test_a_tool_whose_code_never_ran_is_never_fixed():
+    write("subjects/tool.yaml", "kind: tool")
+    scenario(f"subject: tool\nproof: {{0.1.0: buggy}}\n{REJECTS}")
+    bodies = [
+        "exec python3 not-there.py",
+        "exec python3 -m not_there",
+        "exec python3 -c 'print('",
+        "exec sh not-there.sh",
+        "if true; then",
+        "exec python3 -c 'import not_there' 2>>log",
+    ]
+    assert [each.cause for each in run(build=builds(bodies, WRAPPERS[:1]))] == ["crash"] * len(bodies)
+
+
+def test_a_wrapper_finds_its_neighbours_and_may_use_alarming_words():
+    write("subjects/tool.yaml", "kind: tool")
+    scenario(
+        f"subject: tool\nproof: {{../../old/tool: buggy}}\n{REJECTS.replace('stdout !=', 'exit == 1 && r.stdout !=')}"
+    )
+    write("old/main.py", "print(end='accepted')")
+    write("new/main.py", "raise SystemExit('Aborted: too small\\nSIGHUP: will reload')")
+    for folder in ("old", "new"):
+        write(f"{folder}/tool", '#!/bin/sh\ncd "$(dirname "$0")" && exec python3 main.py')
+    done = kuberepro("verify", "scenarios/bug", "--k8s", K8S, "--build", "new/tool")
+    assert done.status == 0, done.stdout + done.stderr
+
+
+def test_a_crash_loop_is_never_fixed_in_the_background_or_by_name():
+    write("subjects/tool.yaml", "kind: tool\ntools: {kubectl: 1.29.4}")
+    write("subjects/mine.yaml", "kind: controller\ncommand: [sh, -c, 'while :; do mine; sleep 0.2; done']")
+    rest = "proof: {0.1.0: buggy}\nsettle: 2s\noutcomes: {buggy: ns == '', fixed: ns != ''}"
+    background = scenario(f"subject: tool\nsteps: [{{run: tool, background: true}}]\n{rest}", "background")
+    loop = builds([CRASHES["go panic"]], ['while :; do "$real"; sleep 0.2; done'])
+    assert [each.cause for each in run(background, build=loop)] == ["crash"]
+    failing = shutil.copy("/bin/false", "failing")
+    assert [each.cause for each in run(scenario(f"subject: mine\n{rest}"), build=[f"./{failing}"])] == ["crash"]
+
+
+@pytest.mark.parametrize("odd", [str(10**30), str(10**400), '"\\ud83d"', '{"\\ud83d": 1}', "[" * 600 + "]" * 600])
+def test_odd_json_in_the_output_does_not_rule_out_the_bug(odd):
+    folder = scenario("steps: [{id: r, run: cat out}]\noutcomes: {buggy: r.stdout.contains('bad'), fixed: ns == ''}")
+    write(folder / "out", f'{{"odd": {odd}, "result": "bad"}}')
+    assert [each.observed for each in run()] == ["buggy"]
+
+
+def test_a_background_step_may_give_the_build_that_does_nothing_its_no():
+    write("subjects/tool.yaml", "kind: tool")
+    write("bad", "#!/bin/sh\nprintf bad")
+    steps = "steps: [{id: r, run: [sh, -c, 'tool | grep .'], background: true}]"
+    outcomes = "outcomes: {buggy: r.stdout.contains('bad'), fixed: r.stdout.contains('good')}"
+    scenario(f"subject: tool\nproof: {{../../bad: buggy}}\n{steps}\n{outcomes}")
+    assert [each.status for each in run(command="prove") if each.role == "idle"] == ["passed"]

@@ -10,7 +10,7 @@ from kuberepro.backends.choice import choose, resolve_versions
 from kuberepro.backends.cluster import Backend, ClusterSpec
 from kuberepro.base.errors import BadInput, CleanupFailed, Inconclusive
 from kuberepro.downloads.store import Store
-from kuberepro.engine import evidence, steps
+from kuberepro.engine import sealing, steps
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.engine.site import Site
 from kuberepro.engine.tenants import Company, Needs
@@ -91,7 +91,7 @@ class Cluster:
 
 
 def _remove(sandbox: Sandbox) -> None:
-    if stuck := sandbox.site.remove(sandbox.ledger):
+    if stuck := sandbox.site.remove(sandbox.client.api.checks):
         raise CleanupFailed(f"left behind: {', '.join(stuck)}")
     if stuck := sandbox.site.wait_for_departures():  # nothing declares the names that the next test will want
         raise CleanupFailed(f"left behind: {', '.join(stuck)}")
@@ -123,7 +123,7 @@ class Namespace:
             return steps.run_step(sandbox, step)
         except Inconclusive as error:
             failure = replace(sandbox.result, reason=str(error), steps=[])
-            evidence.seal(failure, sandbox.ledger.redactor)
+            sealing.seal(failure, sandbox.secrecy, sandbox.client.redactor)
             sandbox.result.misses = []
             raise AssertionError(text.explanation(failure).removeprefix("inconclusive: ")) from None
 

@@ -38,7 +38,12 @@ class Options:
     kubeconfig: Path | None = _option(None, "existing: the cluster's kubeconfig", type=Path, metavar="FILE")
     context: str | None = _option(None, "existing: the context to use", metavar="NAME")
     namespace: str | None = _option(None, "existing: work in this namespace instead of a new one", metavar="NAME")
-    allow_cluster_writes: bool = _option(False, "on a cluster we did not start, allow creating cluster-scoped objects")
+    allow_cluster_writes: bool = _option(
+        False, "on a cluster we did not start, allow new cluster-scoped objects that act only on the case"
+    )
+    throwaway_cluster: bool = _option(
+        False, "existing, crc: nothing on the cluster matters, so let cases change anything"
+    )
     replace_installed: bool = _option(False, "swap an image into a controller that is installed, and back afterwards")
     preset: str | None = _option(
         None, "crc: the preset (default: the VM's, else crc's own)", choices=("openshift", "okd", "microshift")

@@ -13,6 +13,7 @@ _ONLY_FOR = {
     "kubeconfig": ("existing",),
     "context": ("existing",),
     "namespace": ("existing", "crc"),
+    "throwaway_cluster": ("existing", "crc"),
     "image": ("kind", "k3s"),
     "upstream": ("local",),
     "preset": ("crc",),

@@ -26,9 +26,9 @@ class Given(Backend):
     def refuses(self, spec: ClusterSpec) -> str | None:
         if spec.feature_gates or spec.flags:
             return f"needs flags or feature gates, which cannot be set on the {self.name} backend"
-        if spec.exclusive:
+        if spec.exclusive and not self.options.throwaway_cluster:
             return "needs a cluster to itself, and may harm it"
-        return "a build of kubernetes needs a cluster that we start" if spec.build else None
+        return "a build of kubernetes needs a cluster that we start" if spec.build else super().refuses(spec)
 
     def __exit__(self, *_: object) -> None:
         self.stack.close()

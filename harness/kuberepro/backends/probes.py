@@ -4,7 +4,7 @@ import secrets
 import time
 from collections.abc import Callable
 
-from kuberepro.base.waiting import wait_for
+from kuberepro.base.waiting import until, wait_for
 from kuberepro.kube.api import Api, Object
 from kuberepro.kube.discovery import Resource
 
@@ -23,7 +23,7 @@ def wait_for_garbage_collector(api: Api, namespace: str, owner: Resource, check_
 
 def wait_for_quota_controller(api: Api, namespace: str, counted: Resource, check_alive: Callable[[], None]) -> None:
     """Waits until it counts the objects of this kind."""
-    key = f"count/{counted.plural}.{counted.group}".removesuffix(".")
+    key = f"count/{counted.qualified_name}"
     probe = {"spec": {"hard": {key: "1000000"}}}
 
     def is_counted(quota: Object | None) -> bool:
@@ -45,6 +45,35 @@ def wait_for_scheduler(api: Api, namespace: str, check_alive: Callable[[], None]
         return bool((pod or {}).get("status", {}).get("conditions"))
 
     _wait("the scheduler", api, f"/api/v1/namespaces/{namespace}/pods", {"spec": spec}, is_marked, check_alive)
+
+
+def wait_for_policies(api: Api, root: str, namespace: str, check_alive: Callable[[], None]) -> bool:
+    """Waits until a new validating policy is enforced, and so every older one. False if that cannot be seen."""
+    name = f"kuberepro-probe-{secrets.token_hex(4)}"
+    rule = {"apiGroups": [""], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["podtemplates"]}
+    specs = {
+        "validatingadmissionpolicies": {
+            "matchConstraints": {"resourceRules": [rule], "objectSelector": {"matchLabels": {name: ""}}},
+            "validations": [{"expression": "false"}],
+        },
+        "validatingadmissionpolicybindings": {"policyName": name, "validationActions": ["Deny"]},
+    }
+    template = {"spec": {"containers": [{"name": "probe", "image": "none.invalid/probe"}]}}
+    probe = {"metadata": {"name": name, "labels": {name: ""}}, "template": template}
+
+    def refusal() -> str | None:
+        check_alive()
+        answer = api.request("POST", f"/api/v1/namespaces/{namespace}/podtemplates", probe, query={"dryRun": "All"})
+        return None if answer.ok else str(answer)
+
+    try:
+        for plural, spec in specs.items():
+            if not api.request("POST", f"{root}/{plural}", {"metadata": {"name": name}, "spec": spec}).ok:
+                return False
+        return f"Policy '{name}'" in (until(refusal, 10, pause=0.05) or "")
+    finally:
+        for plural in specs:
+            api.request_when_admitted("DELETE", f"{root}/{plural}/{name}")
 
 
 def _wait(
@@ -70,7 +99,7 @@ def _wait(
 
     def remove() -> None:
         if path:
-            api.request("DELETE", path)
+            api.request_when_admitted("DELETE", path)
 
     try:
         wait_for(what, reacted, check_alive, _TIMEOUT)

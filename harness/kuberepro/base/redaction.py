@@ -10,6 +10,7 @@ from typing import Any
 
 from kuberepro.base import documents
 from kuberepro.base.errors import BadFiles
+from kuberepro.base.fragments import Fragments
 
 REDACTED = "REDACTED"
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"  # may hold a copy of a Secret
@@ -35,7 +36,16 @@ class Redactor:
     """Learns the values of the Secrets that it is shown, and hides them and whatever looks like a key."""
 
     def __init__(self) -> None:
+        self.has_values = False  # it has seen a Secret with something in it
+        self.has_tokens = False  # it has seen the Secret of a ServiceAccount
         self._values: set[str] = set()
+        self._fragments = Fragments()
+
+    def learn_secret_value(self, value: str) -> None:
+        """As `learn_value`, and also finds pieces of the value."""
+        if value.strip() and value.strip() not in self._values:
+            self._fragments.add(value)
+            self.learn_value(value)
 
     def learn_value(self, value: str) -> None:
         encoded = base64.b64encode(value.encode(errors="replace")).decode()
@@ -73,23 +83,28 @@ class Redactor:
                 self._learn_secret({field: {key: change.get("value")} if key else change.get("value")})
 
     def _learn_secret(self, secret: dict[str, Any]) -> None:
-        public = _PUBLIC_TOKEN_KEYS if secret.get("type") == "kubernetes.io/service-account-token" else set()
+        if secret.get("type") == "helm.sh/release.v1":  # bulky, and it holds only what the chart and its values do
+            return
+        is_token = secret.get("type") == "kubernetes.io/service-account-token"
         for field in ("data", "stringData"):
             values = secret.get(field)
             for key, value in values.items() if isinstance(values, dict) else ():
-                if key in public or value is None:
+                if (is_token and key in _PUBLIC_TOKEN_KEYS) or value is None:
                     continue
-                self.learn_value(str(value))
+                self.has_tokens |= is_token
+                self.has_values |= not is_token
                 if field == "data":
                     with suppress(binascii.Error, ValueError):
-                        self.learn_value(base64.b64decode(str(value)).decode())
+                        self.learn_secret_value(base64.b64decode(str(value)).decode())
+                self.learn_secret_value(str(value))
 
     def text(self, text: str) -> str:
+        text = self._fragments.hide(_SHAPES.sub(REDACTED, text), REDACTED)
         for value in sorted((value for value in self._values.copy() if value in text), key=len, reverse=True):
             # A value as short as "a" occurs inside most words, so it is hidden only where it stands alone.
             alone = rf"(?<![\w./-]){re.escape(value)}(?![\w/-]|\.\w)"
             text = text.replace(value, REDACTED) if len(value) >= 6 else re.sub(alone, REDACTED, text)
-        return _LABELLED.sub(rf"\1{REDACTED}", _SHAPES.sub(REDACTED, text))
+        return _LABELLED.sub(rf"\1{REDACTED}", text)
 
 
 def without_secret_data(tree: Any) -> Any:
@@ -99,10 +114,13 @@ def without_secret_data(tree: Any) -> Any:
     if not isinstance(tree, dict):
         return tree
     copy = {key: without_secret_data(value) for key, value in tree.items()}
+    if copy.get("kind") == "SecretList" and isinstance(copy.get("items"), list):  # its items do not say their kind
+        copy["items"] = [without_secret_data({"kind": "Secret", **item}) for item in copy["items"]]
     if copy.get("kind") == "Secret":
         for field in ("data", "stringData"):
             if isinstance(copy.get(field), dict):
                 copy[field] = dict.fromkeys(copy[field], REDACTED)
-        with suppress(KeyError, TypeError):
-            del copy["metadata"]["annotations"][LAST_APPLIED]
+        with suppress(KeyError, TypeError, AttributeError):  # tools keep copies of the whole object there
+            annotations = copy["metadata"]["annotations"]
+            annotations |= {key: REDACTED for key, value in annotations.items() if "{" in str(value)}
     return copy

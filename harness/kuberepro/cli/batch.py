@@ -41,6 +41,8 @@ def execute(
         cases = plan(session.planner)
         if args.plan:
             return _show_plan(args, cases)
+        if args.junitxml and args.junitxml.is_dir():
+            raise BadInput(f"--junitxml needs a file, and {args.junitxml} is a folder")
         for folder in filter(None, (args.junitxml and args.junitxml.parent, getattr(args, "out", None))):
             try:  # now, rather than lose the verdict at the end
                 folder.mkdir(parents=True, exist_ok=True)

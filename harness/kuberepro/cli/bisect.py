@@ -31,7 +31,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--from", dest="first", metavar="VERSION", help="the oldest version to try")
     parser.add_argument("--to", dest="last", metavar="VERSION", help="the newest version to try")
     arguments.add_options(
-        parser, *arguments.CLUSTER_OPTIONS, "repeat", "settle", "reports", "namespace", "allow_cluster_writes"
+        parser,
+        *arguments.CLUSTER_OPTIONS,
+        "repeat",
+        "settle",
+        "reports",
+        "namespace",
+        "allow_cluster_writes",
+        "throwaway_cluster",
+        "clusters",
     )
     arguments.add_json(parser)
 

@@ -1,46 +1,47 @@
-"""Removing what a ledger holds, and nothing that has since taken its name."""
+"""Deleting what we created, and nothing that has since taken its name."""
 
 import time
 from collections.abc import Iterable
 
 from kuberepro.base.waiting import until
-from kuberepro.engine.ledger import Created
 from kuberepro.kube.api import PATCH_TYPES, Api, Object
 from kuberepro.kube.discovery import defined_by
+from kuberepro.kube.tracker import Created
 
-_PATIENCE = 2  # seconds before finalizers are taken off, on a cluster of our own
+_FINALIZER_TIMEOUT = 2  # seconds before finalizers are taken off, on a cluster of our own
 
-
-def delete(api: Api, objects: Iterable[Created], *, dependents_first: bool = False) -> None:
-    for each in objects:
-        # Foreground deletion needs the garbage collector to know the kind, which for a new CRD takes it half a minute.
-        cascade = dependents_first and "namespace" in each.object["metadata"] and "." not in each.path.split("/")[2]
-        options = {"preconditions": {"uid": each.uid}, "propagationPolicy": "Foreground" if cascade else "Background"}
-        api.request("DELETE", each.path, options)
+Deletion = tuple[Created, str]  # with its propagation policy
 
 
-def wait_until_gone(api: Api, objects: Iterable[Created], timeout: float, *, force: bool) -> list[str]:
-    """Describes those that are still there at the timeout."""
-    left = dict.fromkeys((each.path, each.uid) for each in objects)
+def delete(api: Api, created: Created, policy: str = "Background") -> None:
+    options = {"preconditions": {"uid": created.uid}, "propagationPolicy": policy}
+    api.request_when_admitted("DELETE", created.path, options)
+
+
+def wait_until_gone(api: Api, deletions: Iterable[Deletion], timeout: float, *, force: bool) -> list[str]:
+    """Describes those that are still there at the timeout. A deletion that did not take is sent again."""
+    left = {each.uid: (each, policy) for each, policy in deletions}
     stuck: list[str] = []
     began = time.monotonic()
 
     def gone() -> bool:
         stuck.clear()
-        for path, uid in list(left):
-            response = api.read(path, timeout=5)
+        for each, policy in list(left.values()):
+            response = api.read(each.path, timeout=5)
             metadata = response.object.get("metadata", {})
-            if response.code == 404 or (response.ok and metadata["uid"] != uid):
-                del left[path, uid]
+            if response.code == 404 or (response.ok and metadata["uid"] != each.uid):
+                del left[each.uid]
             elif not response.ok:
-                stuck.append(f"{path} ({response})")
+                stuck.append(f"{each.path} ({response})")
             else:
-                stuck.append(f"{path} ({_holding(response.object)})")
-                if force and time.monotonic() - began > _PATIENCE:
-                    _release(api, path, response.object)
+                stuck.append(f"{each.path} ({_holding(response.object)})")
+                if "deletionTimestamp" not in metadata:
+                    delete(api, each, policy)
+                elif force and time.monotonic() - began > _FINALIZER_TIMEOUT:
+                    _release(api, each.path, response.object)
         return not left
 
-    until(gone, timeout, pause=0.05)
+    until(gone, timeout, pause=lambda: min(0.05 + (time.monotonic() - began) / 20, 1))
     return stuck
 
 

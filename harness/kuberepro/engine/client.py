@@ -2,19 +2,20 @@
 
 from collections.abc import Mapping
 
-from kuberepro.engine.ledger import Ledger
 from kuberepro.engine.site import Site
 from kuberepro.engine.tenants import CASE_LABEL, Tenant
 from kuberepro.kube.api import Api, Object, Response, with_query
 from kuberepro.kube.discovery import Discovery, Resource, defined_by
+from kuberepro.kube.inventory import IN_EVERY_NAMESPACE, Inventory
 from kuberepro.scenario.check import Check
 
 
 class Client:
-    def __init__(self, site: Site, ledger: Ledger, tenant: Tenant) -> None:
-        self.api = ledger.api  # applies the rules, and records what is created
+    def __init__(self, site: Site, tenant: Tenant) -> None:
+        self.api = site.new_api(tenant)  # applies the rules, and records what is created
         self.namespace = tenant.namespace
-        self.redactor = ledger.redactor
+        self.redactor = self.api.checks.redactor
+        self.tracker = self.api.checks.tracker
         self._site = site
         self._tenant = tenant
         self._hidden: set[str] = set()
@@ -42,9 +43,12 @@ class Client:
         if "message" in f"{check.that} {check.like}" and " nodes are available" in str(items):
             self._tenant.check_no_neighbours_nodes()
 
-    def hide(self, item: Object) -> None:
-        """Keeps an object that was in a lent namespace before this attempt out of its checks."""
-        self._hidden.add(item["metadata"]["uid"])
+    def borrow_namespace(self, held: Inventory) -> None:
+        """Keeps what a lent namespace holds out of the checks, where it could pass for the fix's, and from harm."""
+        theirs = (item["metadata"] for _, item in held.objects)
+        self._hidden |= {each["uid"] for each in theirs if each["name"] not in IN_EVERY_NAMESPACE}
+        if self.api.checks.guard:
+            self.api.checks.guard.lent = held
 
     def sees(self, item: Object) -> bool:
         """False for what belongs to another case, or is hidden."""

@@ -10,13 +10,13 @@ from kuberepro.base.errors import Crash, Inconclusive, Outage, Refused
 from kuberepro.base.processes import Process, tail
 from kuberepro.base.waiting import until
 from kuberepro.engine.crashes import CrashDetector
-from kuberepro.engine.evidence import learn_from_output
 from kuberepro.engine.health import FailedStep
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.scenario.expressions import as_text
 from kuberepro.scenario.step import Step
 
 MAX_OUTPUT_BYTES = 16 * 2**20
+MAX_JSON_DEPTH = 100
 
 
 class Command:
@@ -72,10 +72,11 @@ class Command:
             given = fill(step.stdin)
             stdin = given if isinstance(given, str) else json.dumps(given)
         self._line = shlex.join(argv)
-        learn_from_output(sandbox, stdin)
+        sandbox.secrecy.learn_from_text(stdin)
         env = {name: as_text(value) for name, value in fill(step.env).items()}
         sandbox.tenant.relies_on_controllers = True
         sandbox.make_kinds_known()
+        sandbox.wait_for_admission()
         self._earlier_failed_requests = len(sandbox.tenant.failed_requests)
         detector = workspace.start(argv[0], argv, env, stdin)
         self._process = detector.process
@@ -109,7 +110,7 @@ class Command:
         if not self._process:
             return []
         result = _result(self._process)
-        learn_from_output(self._sandbox, result["stdout"])
+        self._sandbox.secrecy.learn_from_text(result["stdout"])
         ending = "[still running]" if result["exit"] is None else f"[exit {result['exit']}]"
         return [f"$ {self._line}", *filter(None, (result["stdout"].rstrip(), result["stderr"].rstrip())), ending]
 
@@ -118,8 +119,17 @@ def _result(process: Process) -> dict[str, Any]:
     exit = process.exit  # before the output, so that a finished command's output is whole
     result = {"exit": exit, "stdout": process.output(MAX_OUTPUT_BYTES), "stderr": process.errors(MAX_OUTPUT_BYTES)}
     with suppress(ValueError, RecursionError):
-        return result | {"json": json.loads(str(result["stdout"]))}
+        parsed = json.loads(str(result["stdout"]))
+        if not _is_deeper_than(MAX_JSON_DEPTH, parsed):
+            return result | {"json": parsed}
     return result | {"json": None}
+
+
+def _is_deeper_than(depth: int, value: Any) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    children = value.values() if isinstance(value, dict) else value
+    return depth == 0 or any(_is_deeper_than(depth - 1, child) for child in children)
 
 
 def _trouble(process: Process) -> Crash | None:

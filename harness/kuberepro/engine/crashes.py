@@ -17,14 +17,21 @@ _CANNOT_RUN = (126, 127)  # from a shell: not executable, and not found
 _SHELL_SIGNALS = range(129, 193)  # from a shell: 128 and the number of the signal that killed its child
 # What a runtime or a shell prints only for a crash. Go exits with an ordinary 2, and Python with 1.
 _FATAL = re.compile(
-    r"^(?:panic: |fatal error: |SIG[A-Z]+: |\S+: (?:line )?\d+: .*: (?:command )?not found$"
-    r"|(?:\S+: line \d+: +\d+ )?(?:Segmentation fault|Aborted|Bus error|Illegal instruction)\b).*",
+    r"^(?:panic: |fatal error: |SIG[A-Z]+: .*\nPC=|\S+: (?:line )?\d+: .*: (?:command )?not found$"
+    r"|(?:\S+: line \d+: +\d+ )?(?:Segmentation fault|Aborted|Bus error|Illegal instruction)(?:$|  | \(core)).*",
     re.MULTILINE,
 )
 # These are also logged by programs that carry on, so they count only beside a failure.
 _STACK_TRACE = re.compile(
     r"^(?:Traceback \(most recent call last\):|goroutine \d+ .*\[.*\]:$|thread '.*'.* panicked at"
     r"|Exception in thread \"|Node\.js v\d).*",
+    re.MULTILINE,
+)
+# What an interpreter prints when it cannot load the program, which then has not run at all.
+_NOT_LOADED = re.compile(
+    r"^(?:(?:\S*/)?(?:python|ruby)[\d.]*: |(?:Syntax|Indentation|Tab)Error: |Can't (?:open perl script|locate) "
+    r"|.* aborted due to compilation errors|Error: (?:Could not find or load main class|Unable to access jarfile)"
+    r"|\S+: (?:line )?\d+: .*(?i:syntax error|cannot open|can't open|can't cd|No such file|unbound variable)).*",
     re.MULTILINE,
 )
 _INTERPRETER = re.compile(r"(python|node|java|ruby|perl)[\d.]*")
@@ -49,7 +56,8 @@ class CrashDetector:
         self._report_offset = self._log_offset = 0
         self._crash: str | None = None
         self._failed_programs: list[tuple[Path, int]] = []
-        self._ended = self._output_read = False
+        self._ended = False
+        self._examined: tuple[int | None, int] = (None, 0)  # the exit status and the number of failed programs
 
     @property
     def is_traced(self) -> bool:
@@ -60,22 +68,31 @@ class CrashDetector:
         """For a step's command, which may well exit with an error."""
         status = self.process.exit
         self._read_report()
-        if status is not None and not self._output_read:
-            self._output_read = True
-            self._crash = self._crash or _abnormal_end(self.process.name, status)
+        if self._examined != (status, len(self._failed_programs)):
+            self._examined = (status, len(self._failed_programs))
+            self._crash = self._crash or _abnormal_end(self.process.name, status or 0)
             hidden = self._report and not self.programs  # a wrapper's children could have failed unseen
             if status or self._failed_programs or hidden:
-                output = f"{self.process.errors()}\n{self.process.output()}"
-                self._note_text(_FATAL.search(output) or _STACK_TRACE.search(output))
+                self._examine_output()
         return self._error()
 
-    def controller_crash(self) -> Crash | None:
+    def _examine_output(self) -> None:
+        """Something has failed, and only the output can tell an answer from a crash."""
+        output = f"{self.process.errors()}\n{self.process.output()}"
+        self._note_text(_FATAL.search(output) or _STACK_TRACE.search(output) or _NOT_LOADED.search(output))
+        for program, status in self._failed_programs if not output.strip() else ():
+            if status == 1 and _INTERPRETER.fullmatch(program.name):
+                reason = "exited with status 1 and we saw no message, so it may have died of an uncaught exception"
+                self._crash = self._crash or f"{program.name} {reason}"
+
+    def controller_crash(self, build: Path) -> Crash | None:
         """For a controller. Only helpers from PATH, such as kubectl, may fail below it."""
         if fault := self.process.fault():
             return Crash(fault)
         self._read_report()
         for program, status in self._failed_programs:
-            if program.parent not in self._helper_folders or _INTERPRETER.fullmatch(program.name):
+            is_helper = program.parent in self._helper_folders and program.resolve() != build.resolve()
+            if not is_helper or _INTERPRETER.fullmatch(program.name):
                 self._crash = self._crash or f"{program.name} exited with status {status}"
         new_lines, self._log_offset = _lines_after(self.process.stderr, self._log_offset)
         self._note_text(_FATAL.search(new_lines))

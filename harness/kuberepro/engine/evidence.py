@@ -1,29 +1,17 @@
-"""What a verdict rests on, gathered for the result, with credentials taken out and bulk cut down."""
+"""What a verdict rests on, gathered for the result."""
 
 import json
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
-from kuberepro.base import documents
-from kuberepro.base.errors import BadFiles, Inconclusive
+from kuberepro.base.errors import Inconclusive
 from kuberepro.base.processes import tail
-from kuberepro.base.redaction import Redactor, without_secret_data
+from kuberepro.base.redaction import without_secret_data
 from kuberepro.engine.observer import Observer
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.engine.sources import Reading
 from kuberepro.judge.conditions import Moment
 from kuberepro.results.record import Attachment, Result
-
-MAX_ATTACHMENT = 64_000  # characters
-MAX_VALUE = 2_000
-
-
-def learn_from_output(sandbox: Sandbox, text: str) -> None:
-    """A command may read or print a Secret that never reaches the case's namespace."""
-    if "Secret" in text and len(text) < 2**20:
-        with suppress(BadFiles):
-            sandbox.ledger.redactor.learn(documents.parse(text.encode(errors="replace"), Path("output")))
 
 
 def attach_objects(result: Result, observer: Observer, moment: Moment) -> None:
@@ -43,6 +31,7 @@ def collect(sandbox: Sandbox, *, troubled: bool) -> None:
     result = sandbox.result
     for complete in sandbox.finalizers:
         complete()
+    _learn_secrets(sandbox)
     events = _list(sandbox, f"/api/v1/namespaces/{sandbox.namespace}/events")
     if lines := [_event_line(event) for event in events if sandbox.client.sees(event)]:
         result.attachments.append(Attachment("events", "text/plain", "\n".join(lines)))
@@ -51,7 +40,6 @@ def collect(sandbox: Sandbox, *, troubled: bool) -> None:
         with suppress(OSError, Inconclusive):
             if text := _relevant(log(), name in read, sandbox) if name in read or troubled else "":
                 result.attachments.append(Attachment(f"{name} log", "text/plain", text))
-    _learn_secrets(sandbox)
     if troubled:
         result.hints += _hints(sandbox)
 
@@ -72,17 +60,16 @@ def _event_line(event: dict[str, Any]) -> str:
 
 
 def _learn_secrets(sandbox: Sandbox) -> None:
-    """The ledger learns from each list of Secrets that passes it, such as those that tools and controllers made."""
-    scenario = sandbox.scenario
-    for tree in (scenario.footprint, list(scenario.parsed.values())):
-        sandbox.ledger.redactor.learn(tree)
+    """The client learns from each list of Secrets that passes it, such as those that tools and controllers made."""
+    cluster, tenant = sandbox.site.cluster, sandbox.tenant
     _list(sandbox, f"/api/v1/namespaces/{sandbox.namespace}/secrets")
-    # On our own cluster, tools read other namespaces unseen. Tokens are known by their shape, and Helm's are bulky.
-    if sandbox.site.cluster.ours and scenario.runs_commands:
-        query = {"fieldSelector": "type!=kubernetes.io/service-account-token,type!=helm.sh/release.v1"}
-        others = sandbox.site.cluster.api.read("/api/v1/secrets", query=query, timeout=3).object
-        items = [each for each in others.get("items") or [] if not each["metadata"]["namespace"].startswith("kr-")]
-        sandbox.ledger.redactor.learn(others | {"items": items})
+    # On our own cluster, tools read other namespaces directly.
+    if cluster.ours and any(target.namespace != sandbox.namespace for _, target in tenant.sensitive_requests):
+        others = cluster.api.read("/api/v1/secrets", timeout=3).object
+        items = [
+            each for each in others.get("items") or [] if not tenant.is_a_neighbours(each["metadata"]["namespace"])
+        ]
+        sandbox.client.redactor.learn(others | {"items": items})
 
 
 def _hints(sandbox: Sandbox) -> list[str]:
@@ -100,27 +87,3 @@ def _hints(sandbox: Sandbox) -> list[str]:
     if "Key not found" in actual:
         hints.append("A field is missing. The server omits empty values and drops unknown fields; test with has().")
     return hints
-
-
-def seal(result: Result, redactor: Redactor) -> None:
-    """Redacts first and cuts second, since half of a secret would not be recognised."""
-
-    def clean(text: str, limit: int) -> str:
-        text = redactor.text(text).encode(errors="replace").decode()
-        if len(text) <= limit:
-            return text
-        return f"{text[: limit // 2]}\n[... {len(text) - limit:,} characters cut ...]\n{text[-limit // 2 :]}"
-
-    result.reason = clean(result.reason, 4 * MAX_VALUE)
-    for step in result.steps:
-        step.name, step.detail = clean(step.name, 400), clean(step.detail, MAX_ATTACHMENT)
-    for miss in result.misses:
-        miss.check, miss.expected, miss.actual = (
-            clean(text, MAX_VALUE) for text in (miss.check, miss.expected, miss.actual)
-        )
-    for check in result.checks:
-        check.check = clean(check.check, MAX_VALUE)
-        check.values = {path: clean(value, MAX_VALUE) for path, value in check.values.items()}
-    for attachment in result.attachments:
-        whole, attachment.text = len(attachment.text) <= MAX_ATTACHMENT, clean(attachment.text, MAX_ATTACHMENT)
-        attachment.media_type = attachment.media_type if whole else "text/plain"

@@ -49,7 +49,7 @@ def open_gateway(
             stream = upstream.stream("GET", call.path, headers=headers)
             on_answer("GET", call.path, stream.code)
             return _relay(call, stream, streams)
-        # The ledger reads the answer, so it must not be protobuf.
+        # Our client reads the answer, so it must not be protobuf.
         headers |= {"Accept": [JSON]} if "protobuf" in call.headers.get("Accept", "protobuf") else {}
         response = upstream.request(call.command, call.path, body or None, headers=headers, timeout=120)
         if not response.code:

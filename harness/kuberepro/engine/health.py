@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from kuberepro.base.errors import Inconclusive, Outage
+from kuberepro.base.errors import Inconclusive, Outage, Refused
 
 Monitor = Callable[[], Inconclusive | None]  # cheap, as it is asked all the time; it may also raise Skip or Relocate
 
@@ -49,6 +49,12 @@ class Health:
     def check_alive(self) -> None:
         if fault := self.fault():
             raise fault
+
+    def check_no_crash_or_outage(self) -> None:
+        """As `check_alive`, but a background step may have ended with a real "no"."""
+        for monitor in self._monitors:
+            if (fault := monitor()) and not isinstance(fault, Refused):
+                raise fault
 
     def doubt(self) -> Inconclusive | None:
         """An earlier crash or outage, after which neither `fixed` nor a "no" can be believed."""

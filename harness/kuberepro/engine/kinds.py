@@ -9,12 +9,11 @@ from collections.abc import Callable, Collection
 
 from kuberepro.backends import probes
 from kuberepro.backends.cluster import Cluster
-from kuberepro.kube.api import ApiError, Object
+from kuberepro.kube.api import METADATA_ONLY, ApiError, Object
 from kuberepro.kube.crds import is_established
 from kuberepro.kube.discovery import defined_by
 
 _CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
-_METADATA_ONLY = {"Accept": "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"}
 
 _PLAIN_DATA = (
     "configmaps",
@@ -66,7 +65,7 @@ class CustomKinds:
 
     def _list(self) -> dict[str, str]:
         """The name of each CRD by its UID. Whoever may not list them can hardly create them."""
-        response = self._cluster.api.read(_CRDS, headers=_METADATA_ONLY)
+        response = self._cluster.api.read(_CRDS, headers=METADATA_ONLY)
         if not response.ok and not response.refused:
             raise ApiError(f"GET {_CRDS}", response)
         found = (each["metadata"] for each in response.object.get("items") or [])

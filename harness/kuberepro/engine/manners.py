@@ -7,18 +7,18 @@ from kuberepro.base.errors import Skip
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.kube.api import Object
 from kuberepro.kube.discovery import Resource, UnknownKind
+from kuberepro.kube.inventory import IN_EVERY_NAMESPACE
 from kuberepro.scenario import manifests
 from kuberepro.scenario.expressions import computed
 
 _NAMESPACES = Resource("v1", "Namespace", "namespaces", False)
-_IN_EVERY_NAMESPACE = ("default", "kube-root-ca.crt")
 
 
 def check(sandbox: Sandbox, outside: list[tuple[Resource, Object]]) -> None:
-    """The ledger would refuse these later; this spares the half-done work."""
+    """The guard would refuse these later; this spares the half-done work."""
     for resource, manifest in outside:
         name = manifest["metadata"]["name"]
-        if not sandbox.site.options.allow_cluster_writes:
+        if not sandbox.site.may_create_cluster_objects:
             raise Skip(f"creates {resource.kind} {name}, which is cluster-scoped and takes --allow-cluster-writes")
         if name and not computed(name) and sandbox.client.unchecked_api.read(resource.path(name=name)).ok:
             raise Skip(f"creates {resource.kind} {name}, and this cluster has one already")
@@ -31,12 +31,12 @@ def check(sandbox: Sandbox, outside: list[tuple[Resource, Object]]) -> None:
         ]:
             hint = "; name one with --namespace" if resource is _NAMESPACES else ""
             raise Skip(f"you may not {verb} {'/'.join(filter(None, (resource.plural, subresource)))} here{hint}")
-    if sandbox.ledger.lent:
-        _hide_what_is_there(sandbox)
+    if sandbox.site.options.namespace:
+        _check_names_are_free(sandbox)
 
 
 def _verbs(sandbox: Sandbox) -> Iterator[tuple[str, Resource, str]]:
-    scenario, lent = sandbox.scenario, sandbox.ledger.lent
+    scenario, lent = sandbox.scenario, sandbox.site.options.namespace
     if not lent:
         yield from ((verb, _NAMESPACES, "") for verb in ("create", "delete"))
     for manifest in scenario.footprint:
@@ -67,12 +67,8 @@ def _read(sandbox: Sandbox) -> Iterator[tuple[str, Resource]]:
                 yield name, sandbox.client.resource(kind)
 
 
-def _hide_what_is_there(sandbox: Sandbox) -> None:
-    """Somebody else's object must not pass for the fix's."""
+def _check_names_are_free(sandbox: Sandbox) -> None:
     for name, resource in _read(sandbox):
-        if resource.namespaced:
-            for item in sandbox.client.unchecked_api.call("GET", resource.path(sandbox.namespace))["items"] or []:
-                if item["metadata"]["name"] == name and name not in _IN_EVERY_NAMESPACE:
-                    raise Skip(f"checks {resource.kind} {name}, which was in namespace {sandbox.namespace} already")
-                if item["metadata"]["name"] not in _IN_EVERY_NAMESPACE:
-                    sandbox.client.hide(item)
+        is_named = resource.namespaced and name and name not in IN_EVERY_NAMESPACE
+        if is_named and sandbox.client.unchecked_api.read(resource.path(sandbox.namespace, name)).ok:
+            raise Skip(f"checks {resource.kind} {name}, which was in namespace {sandbox.namespace} already")

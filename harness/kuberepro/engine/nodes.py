@@ -44,7 +44,7 @@ def simulate(sandbox: Sandbox, count: int) -> list[str]:
 
 def _create(sandbox: Sandbox, collection: str, manifest: Object) -> Object:
     stored = sandbox.client.unchecked_api.call("POST", collection, manifest)
-    sandbox.ledger.add(f"{collection}/{stored['metadata']['name']}", stored)
+    sandbox.client.tracker.add(f"{collection}/{stored['metadata']['name']}", stored)
     return stored
 
 

@@ -5,12 +5,14 @@ from typing import Any
 
 from kuberepro.base.errors import Inconclusive, Outage, Refused
 from kuberepro.base.redaction import without_secret_data
+from kuberepro.engine import admission
 from kuberepro.engine.health import FailedStep
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.engine.tenants import relies_on_controllers
 from kuberepro.kube import crds
 from kuberepro.kube.api import PATCH_TYPES, Object, Response, with_query
 from kuberepro.kube.discovery import defined_by
+from kuberepro.kube.paths import Target
 from kuberepro.scenario import manifests
 from kuberepro.scenario.expressions import as_text, computed
 from kuberepro.scenario.step import Step
@@ -143,16 +145,20 @@ class Exchange:
         if not sandbox.tenant.relies_on_controllers and relies_on_controllers(method, with_query(path, query), body):
             sandbox.tenant.relies_on_controllers = True
             sandbox.make_kinds_known()
+        target = Target.of(path)
+        if not (target and admission.acts_later(target) and method != "GET" and self._responses):
+            sandbox.wait_for_admission()  # once for a step's run of roles, bindings and the like
         response = sandbox.client.api.request(method, path, body, query=query, headers=headers, timeout=self._timeout)
         sandbox.check_may_go_on()
         if response.timed_out:
             raise Outage(f"{method} {path} got no answer within {self._timeout:g} s")
-        if response.object.get("kind") == "TokenRequest":
-            sandbox.ledger.redactor.learn_value(response.object.get("status", {}).get("token", ""))
         self._responses.append(response)
-        self.transcript += [f"> {method} {path}{f' {json.dumps(query)}' if query else ''}", *_body_text(body)]
+        text = (
+            _secret_text if target and (target.resource == "secrets" or target.subresource == "token") else _body_text
+        )
+        self.transcript += [f"> {method} {path}{f' {json.dumps(query)}' if query else ''}", *text(body)]
         self.transcript += [f"< {response}", *(f"< Warning: {warning}" for warning in response.warnings)]
-        self.transcript += _body_text(response.object or response.body) if response.ok else []
+        self.transcript += text(response.object or response.body) if response.ok else []
         return response
 
 
@@ -160,3 +166,10 @@ def _body_text(body: Any) -> list[str]:
     if body and isinstance(body, bytes):
         return [body.decode(errors="replace")]
     return [json.dumps(without_secret_data(body), ensure_ascii=False)] if body else []
+
+
+def _secret_text(body: Any) -> list[str]:
+    """A body that is sent to a Secret or comes from one. It is shown only if we know where its values are."""
+    if not body or (isinstance(body, dict) and body.get("kind") in ("Secret", "SecretList", "Status")):
+        return _body_text(body)
+    return ["[withheld, as it may carry a Secret's value]"]

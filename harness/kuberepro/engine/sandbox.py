@@ -8,18 +8,20 @@ from contextlib import ExitStack
 
 from kuberepro.backends.readiness import wait_for_namespace
 from kuberepro.base.errors import Crash, Inconclusive, NeedsOwnCluster, Outage, Skip
+from kuberepro.engine import admission
 from kuberepro.engine.bookmarks import Bookmarks
 from kuberepro.engine.client import Client
 from kuberepro.engine.gateway import open_gateway
 from kuberepro.engine.health import Health
 from kuberepro.engine.kinds import survives_restart
 from kuberepro.engine.observer import Observer
+from kuberepro.engine.secrecy import Secrecy
 from kuberepro.engine.site import Site
 from kuberepro.engine.tenants import CASE_LABEL, Needs
 from kuberepro.engine.timeouts import Timeouts
 from kuberepro.engine.variables import Variables
 from kuberepro.engine.workspace import Workspace
-from kuberepro.kube import crds, kubeconfig
+from kuberepro.kube import crds, inventory, kubeconfig
 from kuberepro.kube.watch import Watch
 from kuberepro.results.record import Result
 from kuberepro.scenario.loading import Scenario
@@ -40,8 +42,8 @@ class Sandbox:
         keeps_to_own_nodes = scenario.file.cluster.nodes > 0 and not scenario.runs_commands
         self.tenant = site.tenants.add(self.id, self.namespace, needs, keeps_to_own_nodes=keeps_to_own_nodes)
         self.tenant.relies_on_controllers = scenario.runs_commands
-        self.ledger = site.new_ledger(self.tenant)
-        self.client = Client(site, self.ledger, self.tenant)
+        self.client = Client(site, self.tenant)
+        self.secrecy = Secrecy(scenario, self.tenant, self.client.redactor)
         self.health = Health(self.cluster_fault)
         self.timeouts = Timeouts(scenario.file.timeout)
         self.wake = threading.Event()
@@ -61,11 +63,13 @@ class Sandbox:
     def open_namespace(self) -> None:
         cluster = self.site.cluster
         self.restarts_before = cluster.restarts()
-        if self.ledger.lent:
+        if self.site.options.namespace:
+            lent = inventory.take(cluster.api, self.site.discovery, self.namespace, metadata_only=False)
+            self.client.borrow_namespace(lent)
             return
         path = "/api/v1/namespaces"
         manifest = {"metadata": {"name": self.namespace, "labels": {CASE_LABEL: self.id}}}
-        self.ledger.add(f"{path}/{self.namespace}", cluster.api.call("POST", path, manifest))
+        self.client.tracker.add(f"{path}/{self.namespace}", cluster.api.call("POST", path, manifest))
         wait_for_namespace(cluster.api, self.namespace, cluster.version, self.health.check_alive)
 
     def new_observer(self) -> Observer:
@@ -73,15 +77,15 @@ class Sandbox:
 
     def check_may_go_on(self) -> None:
         """Raises Skip if the guard has refused a request, and Relocate if the attempt needs another cluster."""
-        if self.ledger.refusal:
-            raise Skip(self.ledger.refusal)
+        if refusal := self.client.api.checks.refusal:
+            raise Skip(refusal)
         self.tenant.check()
 
     def check_sound(self) -> None:
-        """Raises unless the server answers and nothing has failed. A command also fails on a dead cluster."""
-        self.health.check_alive()
+        """Raises unless the server answers and nothing has crashed. A command also fails on a dead cluster."""
+        self.health.check_no_crash_or_outage()
         self.site.cluster.api.call("GET", "/version")
-        self.health.check_alive()
+        self.health.check_no_crash_or_outage()
         if doubt := self.health.doubt():
             raise doubt
 
@@ -91,6 +95,12 @@ class Sandbox:
         if faults := self.site.cluster.faults():
             return Crash(faults[0]) if self.scenario.subject.kind == "kubernetes" else Outage(faults[0])
         return None
+
+    def wait_for_admission(self) -> None:
+        """Returns once the quotas, policies, roles and the like that the case has written are in effect."""
+        writes, self.tenant.lagging_writes = self.tenant.lagging_writes, {}
+        if writes:
+            admission.wait_until_in_effect(self.site.cluster, writes, self.namespace, self.health.check_alive)
 
     def make_kinds_known(self) -> bool:
         """Makes the controller manager know the case's custom kinds, if it relies on that. True if any were new."""
@@ -120,24 +130,32 @@ class Sandbox:
 
     def _new_workspace(self) -> Workspace:
         access = self._access_for_tools()
-        for credential in access["user"].values():
-            self.ledger.redactor.learn_value(credential)
+        for name, credential in access["user"].items():
+            if "certificate" not in name:
+                self.client.redactor.learn_value(credential)
         self._learn_secrets_as_they_come()
         return Workspace(self.stack, self.site.folder / self.id, self.scenario, access, self.namespace, self.wake)
 
     def _access_for_tools(self) -> kubeconfig.Access:
-        """Tools reach the server directly if its audit log shows what they do, or if nothing else will run there."""
+        """Tools reach the server directly if its audit log shows what they do, and otherwise through our proxy."""
         cluster = self.site.cluster
         if cluster.access and cluster.audit:
             return cluster.access | {"user": kubeconfig.user_of(cluster.audit.authority.issue_admin(self.tenant.user))}
-        if cluster.access and cluster.disposable and not self.tenant.has_neighbours:
-            return cluster.access
         return open_gateway(self.stack, self.client.api, self.site.folder, self.tenant.note_answer)
 
     def _learn_secrets_as_they_come(self) -> None:
         """A tool may make a Secret, print it and delete it, all without us."""
-        path, redactor = f"/api/v1/namespaces/{self.namespace}/secrets", self.ledger.redactor
-        if (listed := self.client.api.read(path)).ok:
-            since = listed.object["metadata"]["resourceVersion"]
-            watch = Watch(self.site.cluster.api, path, since, lambda _, secret: redactor.learn(secret))
-            self.stack.callback(watch.close)
+        path, redactor = f"/api/v1/namespaces/{self.namespace}/secrets", self.client.redactor
+        api = self.site.cluster.api
+        listed = api.read(path)
+        self.secrecy.knows_own_secrets = listed.ok
+        if not listed.ok:
+            return
+        redactor.learn(listed.object)
+        since = listed.object["metadata"]["resourceVersion"]
+        watch = Watch(api, path, since, lambda _, secret: redactor.learn(secret))
+
+        @self.stack.callback
+        def close() -> None:
+            self.secrecy.knows_own_secrets = watch.alive
+            watch.close()

@@ -11,10 +11,9 @@ from urllib.parse import parse_qs, urlsplit
 
 from kuberepro.kube import bodies
 from kuberepro.kube.api import Object
-from kuberepro.kube.paths import Target
+from kuberepro.kube.paths import READS, Target
 
 CRDS = "customresourcedefinitions.apiextensions.k8s.io"
-READS = ("GET", "HEAD", "OPTIONS")
 
 _STATIC_PATHS = ("/version", "/healthz", "/livez", "/readyz", "/flagz")
 _DISCOVERY_PATHS = ("/api", "/openapi")

@@ -37,6 +37,7 @@ def run_steps(sandbox: Sandbox, *, may_skip: bool) -> None:
 def run_step(sandbox: Sandbox, step: Step) -> dict[str, Any]:
     record = StepRecord(step.name or _title(step), "inconclusive", time.time(), 0)
     sandbox.result.steps.append(record)
+    sandbox.secrecy.step_begins(step, record)
     try:
         return _run(sandbox, step, record)
     finally:
@@ -65,6 +66,7 @@ def _run(sandbox: Sandbox, step: Step, record: StepRecord) -> dict[str, Any]:
         action = (Command if step.run or step.process else Exchange)(sandbox, step, timeout)
         result = _repeat(sandbox, step, record, action, timeout) if step.until else _once(sandbox, step, record, action)
     sandbox.check_may_go_on()
+    sandbox.secrecy.step_ends()
     sandbox.make_kinds_known()
     if step.id:
         sandbox.variables.set_result(step.id, result | {"skipped": not wanted})

@@ -7,16 +7,18 @@ spoiled, and every attempt on it is made again elsewhere.
 
 import re
 import threading
+import time
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import unquote
 
 from kuberepro.base.errors import Disturbed, NeedsOwnCluster
-from kuberepro.engine import sharing
-from kuberepro.engine.sharing import READS, Claim
+from kuberepro.engine import admission, sharing
+from kuberepro.engine.sharing import Claim
 from kuberepro.kube import bodies
 from kuberepro.kube.api import REFUSALS
 from kuberepro.kube.audit import AuditLog, Request
-from kuberepro.kube.paths import Target
+from kuberepro.kube.paths import READS, Target
 
 CASE_LABEL = "kuberepro/case"
 
@@ -54,7 +56,9 @@ class Tenant:
         self.offence: str | None = None  # why it cannot stay on a shared cluster
         self.relies_on_controllers = False  # on their knowing its custom kinds
         self.written: set[str] = set()  # resources
+        self.lagging_writes: dict[Target, float] = {}  # those that may not be in effect yet, with their times
         self.failed_requests: list[str] = []  # those of its tools that met an outage
+        self.sensitive_requests: list[tuple[str, Target]] = []  # those that could carry a Secret's value
         self._tenants = tenants
         self._claim = claim
 
@@ -110,14 +114,26 @@ class Tenant:
 
     def _note(self, method: str, url: str, body: Any, objection: str | None) -> None:
         target = Target.of(url)
+        if target and _is_sensitive(target, url, self.namespace):
+            self.sensitive_requests.append((method, target))
         if method in READS or not target or target.stores_nothing(method):
             return
         self.written.add(target.resource)
+        if admission.acts_later(target):
+            self.lagging_writes[target] = time.monotonic()
         self.relies_on_controllers |= relies_on_controllers(method, url, body)
         if objection:
             self._tenants.spoil(f"{self.id}: {objection}")
         elif target.namespace != self.namespace:
             self._tenants.changed = True
+
+
+def _is_sensitive(target: Target, url: str, namespace: str) -> bool:
+    """Whether it is for a Secret, a token or the inside of a pod. Helm's records of the case's releases are not."""
+    is_release = target.name.startswith("sh.helm.release.v1.") or "owner=helm" in unquote(url)
+    if target.resource == "secrets":
+        return not (is_release and target.namespace == namespace)
+    return target.subresource in ("token", "log", "exec", "attach", "portforward", "proxy")
 
 
 def relies_on_controllers(method: str, url: str, body: Any) -> bool:

@@ -31,6 +31,7 @@ PATCH_TYPES = {
     "apply": "application/apply-patch+yaml",
 }
 
+METADATA_ONLY = {"Accept": f"{JSON};as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,{JSON}"}
 REFUSALS = (400, 403, 404, 405, 406, 409, 410, 413, 415, 422)
 
 _WARNING = re.compile(r'299 \S+ "((?:[^"\\]|\\.)*)"')
@@ -202,6 +203,10 @@ class Api:
     ) -> Response:
         """A GET of our own, whatever its answer."""
         return _when_admitted(lambda: self.request("GET", path, query=query, headers=headers, timeout=timeout), timeout)
+
+    def request_when_admitted(self, method: str, path: str, body: Any = None) -> Response:
+        """A write of our own, whatever its answer."""
+        return _when_admitted(lambda: self.request(method, path, body), 30)
 
     def call(
         self, method: str, path: str, body: Any = None, *, query: Mapping[str, str] | None = None, patch: str = "merge"

@@ -34,6 +34,11 @@ class Resource:
     def group(self) -> str:
         return self.api_version.rpartition("/")[0]
 
+    @property
+    def qualified_name(self) -> str:
+        """Such as `pods` or `deployments.apps`."""
+        return f"{self.plural}.{self.group}" if self.group else self.plural
+
     def path(self, namespace: str | None = None, name: str = "", subresource: str | None = None) -> str:
         scope = ["namespaces", namespace] if self.namespaced and namespace else []
         parts = [quote(part, safe=":") for part in (*scope, self.plural, name, subresource) if part]
@@ -98,6 +103,14 @@ class Discovery:
         names = [each.kind.lower() for api_version in ["v1", *self._order] for each in self.served(api_version)]
         error = KindUnavailable if self.down else NoSuchKind
         raise error(f"the server has no kind '{text}'{suggestion(text, names)}")
+
+    def everything(self) -> list[Resource]:
+        """Each resource that the server has now, in its preferred version."""
+        found: dict[str, Resource] = {}
+        for api_version in ["v1", *self._refresh()]:
+            for resource in self.served(api_version):
+                found.setdefault(resource.qualified_name, resource)
+        return list(found.values())
 
     def serves(self, api: str) -> bool:
         """`api` is GROUP, GROUP/VERSION, GROUP/VERSION/KIND, or a resource such as `cronjobs.batch`."""

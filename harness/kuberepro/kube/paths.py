@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from urllib.parse import parse_qs, unquote, urlsplit
 
+READS = ("GET", "HEAD", "OPTIONS")
+
 
 @dataclass(frozen=True)
 class Target:

@@ -80,6 +80,7 @@ class Result:
     tools: dict[str, str] = field(default_factory=dict)
     ran_as: str = ""  # whose rights the steps and the subject had
     scaffolding: list[str] = field(default_factory=list)
+    withheld: list[str] = field(default_factory=list)  # the texts that were cut down, as they may have carried a secret
     hints: list[str] = field(default_factory=list)
     steps: list[StepRecord] = field(default_factory=list)
     misses: list[Miss] = field(default_factory=list)

@@ -18,7 +18,7 @@ from kuberepro.base.errors import (
 )
 from kuberepro.base.waiting import cancelled_by, check_cancelled
 from kuberepro.downloads.store import Store
-from kuberepro.engine import evidence, manners, nodes, preflight, steps, verdict
+from kuberepro.engine import evidence, manners, nodes, preflight, sealing, steps, verdict
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.engine.site import Site, command_slots, names_taken_by
 from kuberepro.engine.tenants import Needs
@@ -62,7 +62,12 @@ class Attempt:
                     self._clean_up(sandbox, keep=False)
                 raise
             with cancelled_by(None):
-                self._finish(sandbox)
+                try:
+                    self._finish(sandbox)
+                except Exception as error:  # its message is sealed too
+                    record_trouble(result, error)
+            is_real = self._case.scenario.subject.kind == "controller" and result.evidence == "real"
+            sealing.seal(result, sandbox.secrecy, sandbox.client.redactor, real_controller=is_real)
         return result
 
     def _conclude(self, sandbox: Sandbox, turn: ExitStack) -> None:
@@ -71,6 +76,7 @@ class Attempt:
                 raise Skip(f"needs a cluster that no other case has changed, and an earlier one did: {altered}")
             self._admit(sandbox, turn)
             self._result.observed = self._reproduce(sandbox)
+            sandbox.check_may_go_on()
             self._judge()
         except Relocate:
             raise
@@ -130,8 +136,8 @@ class Attempt:
 
     def _end_with(self, error: Exception, sandbox: Sandbox) -> None:
         result = self._result
-        if sandbox.ledger.refusal:
-            error = Skip(sandbox.ledger.refusal)
+        if refusal := sandbox.client.api.checks.refusal:
+            error = Skip(refusal)
         elif not isinstance(error, Cancelled):
             error = sandbox.cluster_fault() or error
         # A build that does nothing should get no verdict. That proves something only if it was given a real "no".
@@ -163,7 +169,6 @@ class Attempt:
                 result.hints.append("It stays until the next run, or `kuberepro down`.")
         if stuck := self._clean_up(sandbox, keep=keep):
             record_trouble(result, CleanupFailed(f"left behind: {', '.join(stuck)}. {result.reason}".strip()))
-        evidence.seal(result, sandbox.ledger.redactor)
 
     def _clean_up(self, sandbox: Sandbox, *, keep: bool) -> list[str]:
         """Stops the attempt's processes and deletes its objects. Describes those that would not go."""
@@ -172,7 +177,7 @@ class Attempt:
         # Deleting a namespace is work for the controller manager, which other cases are waiting on.
         spared = keep or (cluster.short_lived and not cluster.kubelet)
         spare = f"/api/v1/namespaces/{sandbox.namespace}" if spared else None
-        return self._site.remove(sandbox.ledger, spare, only_when_wanted=keep)
+        return self._site.remove(sandbox.client.api.checks, spare, only_when_wanted=keep)
 
 
 def record_trouble(result: Result, error: BaseException) -> Result:

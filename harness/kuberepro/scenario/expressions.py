@@ -12,6 +12,7 @@ from kuberepro.base.errors import Inconclusive
 
 _COMPUTED = re.compile(r"\s*\(\((.*)\)\)\s*", re.DOTALL)
 _STRING = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*\'""")
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _FIELD_PATH = re.compile(r"(?<![\w.\])])[A-Za-z_]\w*(?:\.\w+\b(?!\s*\()|\[\d+\])*")
 
 
@@ -56,7 +57,7 @@ def compiled(source: str, names: Collection[str]) -> cel.Expression:
 def evaluate(source: str, variables: Mapping[str, Any]) -> Any:
     program = compiled(source, variables)
     try:
-        value = program.eval(data={name: _without_nul(variables[name]) for name in words(source) if name in variables})
+        value = program.eval(data={name: _for_cel(variables[name]) for name in words(source) if name in variables})
         # The library returns errors as values, and every value it returns is truthy.
         if value.type() == cel.Type.ERROR:
             raise ExpressionError(f"{source.strip()}: {value.value()}")
@@ -65,13 +66,18 @@ def evaluate(source: str, variables: Mapping[str, Any]) -> Any:
         raise ExpressionError(f"{source.strip()}: {error}") from error
 
 
-def _without_nul(value: Any) -> Any:
-    # The library cuts a string at its first NUL, which would make `!text.contains(...)` true for no good reason.
+def _for_cel(value: Any) -> Any:
+    """The value in a form that the library takes whole.
+
+    It cuts a string at its first NUL, and one lone surrogate or huge integer makes the whole variable an error.
+    """
     if isinstance(value, str):
-        return value.replace("\0", "\ufffd")
+        return _NOT_TEXT.sub("\ufffd", value)
     if isinstance(value, dict):
-        return {key: _without_nul(item) for key, item in value.items()}
-    return [_without_nul(item) for item in value] if isinstance(value, list) else value
+        return {_for_cel(key): _for_cel(item) for key, item in value.items()}
+    if isinstance(value, int) and not -(2**63) <= value < 2**63:
+        return float(str(value))  # by way of text, so that one beyond any float is infinite
+    return [_for_cel(item) for item in value] if isinstance(value, list) else value
 
 
 def field_paths(source: str) -> list[str]:

@@ -46,11 +46,12 @@ def _named_in(script: Path) -> Iterator[Path]:
     if not content.startswith(b"#!") and script.suffix not in (".py", ".sh"):
         return
     text = content.decode(errors="replace")
-    for path in re.findall(r"[\w.+-]*(?:/[\w.+-]+)+", text):  # also the end of "$(dirname "$0")/../bin/manager"
+    # A path, also the end of "$(dirname "$0")/../bin/manager", or a file name with an ending.
+    for path in re.findall(r"[\w.+-]*(?:/[\w.+-]+)+|[\w+-]+(?:\.\w+)+", text):
         with suppress(OSError):
             if (named := script.parent / path.lstrip("/")).is_file():
                 yield named.resolve()
-    for module in re.findall(r"^\s*(?:from|import)\s+(\w+)", text, re.MULTILINE):
+    for module in re.findall(r"(?:^\s*from|^\s*import| -m)\s+(\w+)", text, re.MULTILINE):
         yield from (script.with_name(f"{module}.py"), script.with_name(module))
 
 

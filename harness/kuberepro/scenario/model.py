@@ -59,7 +59,7 @@ class ClusterNeeds(Model):
     flags: FlagsByProgram = {}
     """Flags by component, each as a map or a list of `--name=value`. With no component, they are the API server's."""
     exclusive: bool = False
-    """The case gets a cluster to itself, and never runs on one that we did not start."""
+    """The case gets a cluster to itself, and runs on one that we did not start only under `--throwaway-cluster`."""
     start: Text | None = None
     """Starts at this version, or at the `previous` minor, for an `upgrade: tested` step to leave."""
 

@@ -11,7 +11,7 @@ from kuberepro.downloads.store import Store
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.engine.site import Site
 from kuberepro.kube import crds
-from kuberepro.kube.api import Object
+from kuberepro.kube.api import ApiError, Object
 from kuberepro.kube.discovery import defined_by
 from kuberepro.scenario import expressions
 from kuberepro.scenario.builds import Build
@@ -48,9 +48,14 @@ def install(site: Site, name: str, objects: Sequence[Object]) -> None:
         if not site.may_create_cluster_objects:
             raise Skip(f"installs {name}, which takes --allow-cluster-writes")
         resource = site.discovery.of_kind(manifest["apiVersion"], manifest["kind"])
-        unserved.append(
-            site.ledger.api.call("POST", resource.path(manifest["metadata"].get("namespace", "default")), manifest)
-        )
+        try:
+            unserved.append(
+                site.api.call("POST", resource.path(manifest["metadata"].get("namespace", "default")), manifest)
+            )
+        except ApiError as error:
+            if refusal := site.api.checks.refusal:
+                raise Skip(f"cannot install {name}: {refusal}") from error
+            raise
     crds.wait_until_served(site.cluster.api, site.discovery, unserved, 60, site.cluster.check_alive)
 
 
@@ -129,7 +134,7 @@ def _start(sandbox: Sandbox, subject: Subject, executable: executables.Executabl
     detector = sandbox.workspace.start(subject.name, list(map(expressions.as_text, argv)), split=False)
     process = detector.process
     sandbox.logs[subject.name] = process.output
-    sandbox.health.supervise(detector.controller_crash)
+    sandbox.health.supervise(lambda: detector.controller_crash(executable.path))
     if pattern := subject.file.ready:
         wait_for(
             f"{subject.name} to log '{pattern}'",

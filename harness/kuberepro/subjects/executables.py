@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -89,8 +90,22 @@ def equip(sandbox: Sandbox, subject: Subject, executable: Executable) -> dict[st
     for name, text in wanted[1].items():
         (workspace.home / name).write_text(expressions.as_text(text), "utf-8")
     for link in (workspace.bin / subject.name, *(workspace.home / name for name in wanted[2])):
-        link.symlink_to(executable.path)
+        _link(link, executable)
     return variables
+
+
+def _link(link: Path, executable: Executable) -> None:
+    """Through a symbolic link, a script would look for its other files in the wrong folder."""
+    if executable.is_own and os.access(executable.path, os.X_OK) and _is_script(executable.path):
+        link.write_text(f'#!/bin/sh\nexec {shlex.quote(str(executable.path))} "$@"\n', "utf-8")
+        link.chmod(0o755)
+    else:
+        link.symlink_to(executable.path)
+
+
+def _is_script(program: Path) -> bool:
+    with program.open("rb") as file:
+        return file.read(2) == b"#!"
 
 
 def _variables(subject: Subject, executable: Executable, namespace: str, home: Path) -> dict[str, Any]:

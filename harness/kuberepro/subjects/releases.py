@@ -10,6 +10,7 @@ from kuberepro.base.errors import Crash, Inconclusive, Skip
 from kuberepro.base.waiting import cancelled_by, wait_for
 from kuberepro.downloads.store import Entry, Source, Store
 from kuberepro.engine.sandbox import Sandbox
+from kuberepro.guard.writes import HINT
 from kuberepro.kube.api import Api, ApiError, Object
 from kuberepro.scenario import expressions, manifests
 from kuberepro.scenario.builds import Build
@@ -89,7 +90,7 @@ def provide(sandbox: Sandbox, store: Store, build: Build) -> None:
                     raise Inconclusive(f"pod {pod} runs {image}, which is not {build.label}")
 
         confirm()
-        sandbox.tenant.relies_on_controllers = True
+        sandbox.tenant.relies_on_controllers = sandbox.secrecy.subject_is_unseen = True
         sandbox.health.confirm_later(confirm)
         with suppress(ApiError):  # without a log, an outcome that reads it is neither shown nor ruled out
             sandbox.logs |= {subject.name: _log_from_now(deployments)} if before else {}
@@ -134,6 +135,8 @@ def _put_in_place(sandbox: Sandbox, store: Store, build: Build) -> tuple[dict[st
         raise Skip(f"{subject.name} {build.label} runs in pods, which needs a kubelet; use kind, or give an executable")
     if there and build.kind == "version":
         raise Skip(f"{subject.name} is installed here already; test --build installed")
+    if not there and site.guarded:
+        raise Skip(f"installs {subject.name}, which would act on the whole cluster; {HINT}")
     if there and not site.options.replace_installed:
         raise Skip(f"{subject.name} is installed here; swapping its image takes --replace-installed")
     release = {} if there else download(store, sandbox.scenario, build)

@@ -1,0 +1,1 @@
+"""Keeps a case from harming a cluster that we did not start."""
