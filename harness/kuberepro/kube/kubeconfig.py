@@ -4,9 +4,9 @@ import base64
 import json
 import logging
 import threading
-import urllib.request
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -16,6 +16,7 @@ from yaml.scanner import ScannerError
 
 from kuberepro.base.errors import BadInput
 from kuberepro.base.files import write_whole
+from kuberepro.kube import proxies
 from kuberepro.kube.api import Endpoint, Headers
 from kuberepro.kube.certificates import Identity
 
@@ -99,6 +100,56 @@ def _impersonation(user: dict[str, Any]) -> Headers:
     return headers | {f"Impersonate-Extra-{quote(key, safe='')}": values for key, values in extra}
 
 
+def _ambient_proxy(server: str) -> str | None:
+    """CRC's VM is on this machine, where no proxy could find it."""
+    return None if (urlsplit(server).hostname or "").endswith(".crc.testing") else proxies.from_environment(server)
+
+
+def _token_from_file(file: Path, first: str | None) -> Callable[[], str | None]:
+    """Reads the file for every request. While it is missing or empty, as during a rotation, the last token stands."""
+    last = first
+
+    def header() -> str | None:
+        nonlocal last
+        with suppress(OSError):
+            if token := file.read_text("utf-8", "replace").strip():
+                last = f"Bearer {token}"
+        return last
+
+    return header
+
+
+def _token_from_plugin(loader: Any, settings: Any) -> Callable[[], str | None]:
+    """Keeps a token until it expires, as kubectl does.
+
+    The client's own refresh runs the plugin for every request in a token's last five minutes.
+    """
+
+    def header() -> str | None:
+        token: str | None = settings.api_key.get("BearerToken")
+        expiry = getattr(loader, "expiry", None)
+        if expiry and expiry <= datetime.now(UTC):
+            loader.load_and_set(settings)
+            expired, token = token, settings.api_key.get("BearerToken")
+            if token != expired and loader.expiry is expiry:
+                del loader.expiry  # the new token has none, and the client leaves the old one's in place
+        return token
+
+    return header
+
+
+def _token_source(user: Any, loader: Any, settings: Any) -> Callable[[], str | None]:
+    """What gives the Authorization header. `user` is the client's node for the context's entry in `users`, if any."""
+    keys = user["user"].value if user else {}
+    if keys.get("tokenFile"):
+        return _token_from_file(
+            Path(user.path).absolute().parent / keys["tokenFile"], settings.api_key.get("BearerToken")
+        )
+    if keys.get("exec"):
+        return _token_from_plugin(loader, settings)
+    return lambda: settings.get_api_key_with_prefix("BearerToken")
+
+
 def load(file: Path | None, context: str | None, folder: Path) -> Endpoint:
     """Without a file, the context is looked up as kubectl would. Nothing is written back; keys go to `folder`."""
     from kubernetes import client  # takes 0.3 s, which clusters of our own do not need
@@ -117,17 +168,16 @@ def load(file: Path | None, context: str | None, folder: Path) -> Endpoint:
         loader.load_and_set(settings)
         user = merged["users"].get_with_name(loader.current_context["context"].get("user"), safe=True)
         impersonation = _impersonation(user["user"].value if user else {})
+        token = _token_source(user, loader, settings)
+        proxy = settings.proxy or _ambient_proxy(settings.host)
     refreshing = threading.Lock()
 
     def authorization() -> str | None:
         with refreshing, _failing_loudly(what):
-            header: str | None = settings.get_api_key_with_prefix("BearerToken")
+            header = token()
             return header and header.strip()
 
-    host = urlsplit(settings.host).hostname or ""
-    unproxied = host in ("127.0.0.1", "localhost", "::1") or host.endswith(".crc.testing")
-    ambient = None if unproxied or urllib.request.proxy_bypass(host) else urllib.request.getproxies().get("https")
-    if (proxy := settings.proxy or ambient) and not proxy.startswith(("http://", "https://")):
+    if proxy and not proxy.startswith(("http://", "https://")):
         raise BadInput(f"{what}: the proxy for its server must be an http:// or https:// URL")
     return Endpoint(
         server=settings.host.rstrip("/"),
