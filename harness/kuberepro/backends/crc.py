@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -114,13 +115,24 @@ class Crc(Given):
         env |= {"KUBECONFIG": "kubeconfig", "PATH": path}
         env |= {"CRC_PRESET": self.options.preset} if self.options.preset else {}
         try:
-            answer = json.loads(group.run(f"crc {arguments[0]}", ["crc", *arguments, "-o", "json"], _HOUR, env))
+            answer = _final_json(group.run(f"crc {arguments[0]}", ["crc", *arguments, "-o", "json"], _HOUR, env))
         except ValueError as error:
             raise Inconclusive(f"crc {arguments[0]} did not answer in JSON") from error
         kept = ("error", "crcStatus", "openshiftStatus", "openshiftVersion", "preset")
         return {"success": answer.get("success") is True} | {
             key: Redactor().text(answer[key]) for key in kept if key in answer
         }
+
+
+def _final_json(output: str) -> dict[str, Any]:
+    """The object with which the output ends. Pulling a bundle from a registry, as for OKD, prints progress before it.
+
+    crc indents its JSON, so only the outermost brace begins a line.
+    """
+    starts = [match.start() for match in re.finditer(r"^\{", output, re.MULTILINE)]
+    if not starts:
+        raise ValueError("there is no JSON object")
+    return dict(json.loads(output[starts[-1] :]))
 
 
 def _openshift_version(file: Path) -> str | None:
