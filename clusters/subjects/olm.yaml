@@ -21,6 +21,10 @@ release:
     0.23.1:
       - d5336ff6da24b317aba9fa201196764557c09697c3e24c127c7ce9ece12d9368
       - 357ef4acd2271f55ebf49c1e80dc4c83d07dd244fff4f95726b04476c925f796
+  # These manifests name the digest of the amd64 image, not that of the index for all platforms (OLM issues 2786, 2861).
+  platforms:
+    0.21.2: [linux/amd64]
+    0.22.0: [linux/amd64]
 deployments:
   - olm/olm-operator
   - olm/catalog-operator

@@ -1,5 +1,6 @@
 """Subject files: what a bug is in, and how to run a build of it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,6 +39,16 @@ class Release(Model):
     """URLs, created in order. `(( ))` sees `build.version`."""
     sha256: dict[VersionText, Texts] = {}
     """For each version, the checksums of its manifests."""
+    platforms: dict[VersionText, Texts] = {}
+    """For a version whose images run only on some platforms, those, such as `linux/amd64`. Elsewhere it is skipped."""
+
+    @field_validator("platforms")
+    @classmethod
+    def _are_platforms(cls, platforms: dict[str, list[str]]) -> dict[str, list[str]]:
+        for name in (name for names in platforms.values() for name in names):
+            if not re.fullmatch(r"[a-z]+/[a-z0-9]+", name):
+                raise ValueError(f"'{name}' is not OS/ARCHITECTURE, such as linux/amd64")
+        return platforms
 
 
 class SubjectFile(Model):

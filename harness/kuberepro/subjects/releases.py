@@ -1,9 +1,10 @@
 """Controllers that run in the cluster: a release from its manifests, a vendor's image, or what is installed."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
+from typing import Any
 
 from kuberepro.base import versions
 from kuberepro.base.errors import Crash, Inconclusive, Skip
@@ -19,6 +20,15 @@ from kuberepro.subjects.controllers import install, served
 ROLLOUT_SECONDS = 300
 
 _HOPELESS = ("CrashLoopBackOff", "ErrImageNeverPull", "ImagePullBackOff", "InvalidImageName")
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    """A vendor's image, as the cluster can run it."""
+
+    image: str
+    pull_policy: str
+    identities: set[str]  # the IDs by which a pod's status may call it
 
 
 @dataclass(frozen=True)
@@ -136,28 +146,89 @@ def _put_in_place(sandbox: Sandbox, store: Store, build: Build) -> tuple[dict[st
         raise Skip(f"{subject.name} is installed here already; test --build installed")
     if there and not site.options.replace_installed:
         raise Skip(f"{subject.name} is installed here; swapping its image takes --replace-installed")
-    release = {} if there else download(store, sandbox.scenario, build)
-    install(
-        site,
-        subject.name,
-        [each for entry in release.values() for each in manifests.read(entry.path / "manifest.yaml")],
-    )
+    candidate = _load(sandbox, build.value) if build.kind == "image" else None
+    release = {} if there else _install_release(sandbox, store, build, candidate)
     deployments = _deployments(sandbox)
     if not deployments:
         raise Inconclusive(f"none of the Deployments that the subject {subject.name} names is there")
-    candidate = _swap(sandbox, deployments, build.value, undo=there) if build.kind == "image" else set()
+    if there and candidate:
+        _replace_installed(sandbox, deployments, candidate)
     for each in deployments:
         wait_for(
             f"Deployment {each.name} to roll out", each.rolled_out, sandbox.health.check_alive, ROLLOUT_SECONDS, 0.3
         )
-    return {name: f"sha256:{entry.sha256}" for name, entry in release.items()}, candidate
+    return {
+        name: f"sha256:{entry.sha256}" for name, entry in release.items()
+    }, candidate.identities if candidate else set()
+
+
+def _install_release(sandbox: Sandbox, store: Store, build: Build, candidate: _Candidate | None) -> dict[str, Entry]:
+    """The candidate goes into the manifests, so that the release's own controller never runs or leaves anything."""
+    subject = sandbox.scenario.subject
+    assert subject.file
+    release = download(store, sandbox.scenario, build)
+    objects = [each for entry in release.values() for each in manifests.read(entry.path / "manifest.yaml")]
+    if candidate:
+        _swap_into(objects, subject.file.deployments, candidate)
+    if not candidate or set(_images_in(objects)) - {candidate.image}:
+        _check_platform(sandbox, _release_of(sandbox.scenario, build))
+    install(sandbox.site, subject.name, objects)
+    return release
+
+
+def _swap_into(objects: list[Object], deployments: list[str], candidate: _Candidate) -> None:
+    named = [
+        each
+        for each in objects
+        if each["kind"] == "Deployment"
+        and f"{manifests.name_of(each, 'namespace') or 'default'}/{manifests.name_of(each)}" in deployments
+    ]
+    if not named:
+        raise Inconclusive(f"the release has none of the Deployments that the image is for: {', '.join(deployments)}")
+    for each in named:
+        try:
+            container = each["spec"]["template"]["spec"]["containers"][0]
+            container.update(image=candidate.image, imagePullPolicy=candidate.pull_policy)
+        except (LookupError, TypeError, AttributeError) as error:
+            raise Inconclusive(f"the release's Deployment {manifests.name_of(each)} has no container") from error
+
+
+def _images_in(tree: Any) -> Iterator[str]:
+    """Every `image` field, since a custom resource may start pods too, as OLM's ClusterServiceVersion does."""
+    if isinstance(tree, dict):
+        if isinstance(tree.get("image"), str):
+            yield tree["image"]
+        tree = list(tree.values())
+    if isinstance(tree, list):
+        for each in tree:
+            yield from _images_in(each)
+
+
+def _check_platform(sandbox: Sandbox, version: str) -> None:
+    """Skips a release that no node can run. It is the nodes that count: the cluster may be on another machine."""
+    subject = sandbox.scenario.subject
+    assert subject.file and subject.file.release
+    if not (built_for := subject.file.release.platforms.get(version)):
+        return
+    listed = sandbox.site.cluster.api.read("/api/v1/nodes")  # if we may not list them, the rollout will tell
+    infos = (node["status"]["nodeInfo"] for node in listed.object.get("items") or [])
+    platforms = {f"{each['operatingSystem']}/{each['architecture']}" for each in infos if each["architecture"]}
+    if platforms and platforms.isdisjoint(built_for):
+        raise Skip(
+            f"the images of {subject.name} {version} are built only for {', '.join(built_for)}, "
+            f"and this cluster's nodes are {', '.join(sorted(platforms))}"
+        )
+
+
+def _release_of(scenario: Scenario, build: Build) -> str:
+    """The version to install. An image goes into the newest release that the scenario proves."""
+    proved = [each.value for each in scenario.proof if each.kind == "version"]
+    return build.value if build.kind == "version" else max(proved, key=versions.parse, default="")
 
 
 def download(store: Store, scenario: Scenario, build: Build) -> dict[str, Entry]:
-    """A release's manifests, by name. An image goes into the newest release that the scenario proves."""
-    subject = scenario.subject
-    proved = [each.value for each in scenario.proof if each.kind == "version"]
-    version = build.value if build.kind == "version" else max(proved, key=versions.parse, default=None)
+    """A release's manifests, by name."""
+    subject, version = scenario.subject, _release_of(scenario, build)
     if not subject.file or not subject.file.release or not version:
         raise Skip(f"{subject.name} has no release to install")
     urls = expressions.fill(subject.file.release.manifests, {"build": {"version": version}})
@@ -170,17 +241,20 @@ def download(store: Store, scenario: Scenario, build: Build) -> dict[str, Entry]
     }
 
 
-def _swap(sandbox: Sandbox, deployments: list[_Deployment], image: str, *, undo: bool) -> set[str]:
-    load = sandbox.site.cluster.load_image
-    if not load and (image.startswith("/") or "@sha256:" not in image):
+def _load(sandbox: Sandbox, image: str) -> _Candidate:
+    if load := sandbox.site.cluster.load_image:
+        name, identities = load(image)
+        return _Candidate(name, "Never", identities)
+    if image.startswith("/") or "@sha256:" not in image:
         raise Skip("only kind can load an image; here, push it and name it by digest, as image:NAME@sha256:...")
-    name, identities = load(image) if load else (image, {image.partition("@")[2]})
+    return _Candidate(image, "IfNotPresent", {image.partition("@")[2]})
+
+
+def _replace_installed(sandbox: Sandbox, deployments: list[_Deployment], candidate: _Candidate) -> None:
     for each in deployments:
         container = each.api.call("GET", each.path)["spec"]["template"]["spec"]["containers"][0]
-        if undo:
-            sandbox.site.stack.callback(_restore, each, container["image"], container["imagePullPolicy"])
-        _set_image(each, name, "Never" if load else "IfNotPresent")
-    return identities
+        sandbox.site.stack.callback(_restore, each, container["image"], container["imagePullPolicy"])
+        _set_image(each, candidate.image, candidate.pull_policy)
 
 
 def _set_image(deployment: _Deployment, image: str, policy: str) -> None:
