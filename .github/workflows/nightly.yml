@@ -26,15 +26,29 @@ jobs:
           persist-credentials: false
       - uses: ./.github/actions/setup
         with:
-          downloads: plan
+          downloads: none
       - id: matrix
         run: |
           kuberepro doctor --matrix > matrix.json
           echo "matrix=$(tr -d '\n' < matrix.json)" >> "$GITHUB_OUTPUT"
 
+  # Every other job needs the same tools, so they are cached once. A job downloads its own Kubernetes version itself.
+  tools:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/setup
+        with:
+          save: "true"
+      - run: kuberepro cache prefetch --k8s latest
+
   run:
     name: ${{ matrix.k8s }} ${{ matrix.backend }}
-    needs: plan
+    needs: [plan, tools]
+    if: ${{ !cancelled() && needs.plan.result == 'success' }}  # without the cache it is only slower
     runs-on: ubuntu-24.04
     timeout-minutes: 100
     strategy:
@@ -47,8 +61,6 @@ jobs:
         with:
           persist-credentials: false
       - uses: ./.github/actions/setup
-        with:
-          downloads: ${{ matrix.backend }}-${{ matrix.k8s }}
       - if: matrix.backend == 'local'
         run: kuberepro cache prefetch --k8s "$K8S"
       - if: matrix.backend == 'local'
@@ -77,8 +89,6 @@ jobs:
         with:
           persist-credentials: false
       - uses: ./.github/actions/setup
-        with:
-          downloads: crc
       - run: tox -e crc
         timeout-minutes: 160
       - if: always()
@@ -107,6 +117,7 @@ jobs:
       - uses: ./.github/actions/setup
         with:
           downloads: report
+          save: "true"
       - uses: actions/download-artifact@v7
         with:
           pattern: results-*

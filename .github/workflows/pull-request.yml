@@ -18,8 +18,6 @@ jobs:
         with:
           persist-credentials: false
       - uses: ./.github/actions/setup
-        with:
-          downloads: test
       - run: tox -e lint,test
 
   prove:
@@ -31,8 +29,6 @@ jobs:
           fetch-depth: 0
           persist-credentials: false
       - uses: ./.github/actions/setup
-        with:
-          downloads: prove
       - run: kuberepro prove --changed "origin/$GITHUB_BASE_REF"
       - if: failure()
         uses: actions/upload-artifact@v6

@@ -1,9 +1,12 @@
 name: Set up kuberepro
-description: Installs kuberepro and tox, and keeps kuberepro's downloads from one run to the next.
+description: Installs kuberepro and tox, and restores a cache of kuberepro's downloads.
 inputs:
   downloads:
-    description: A name for this job's set of downloads
-    required: true
+    description: The name of the cache to restore, or none
+    default: tools
+  save:
+    description: Whether this job fills that cache. GitHub keeps 10 GB for a repository, so each cache has one such job
+    default: "false"
 runs:
   using: composite
   steps:
@@ -11,7 +14,14 @@ runs:
       with:
         python-version: "3.11"
         cache: pip
-    - uses: actions/cache@v5
+    # It starts empty when the pins change, so that versions which are no longer used drop out.
+    - if: inputs.save == 'true'
+      uses: actions/cache@v5
+      with:
+        path: ~/.cache/kuberepro/downloads
+        key: downloads-${{ inputs.downloads }}-${{ hashFiles('clusters/**', 'scenarios/**/scenario.yaml', 'harness/**/package-lock.json') }}
+    - if: inputs.save != 'true' && inputs.downloads != 'none'
+      uses: actions/cache/restore@v5
       with:
         path: ~/.cache/kuberepro/downloads
         key: downloads-${{ inputs.downloads }}-${{ hashFiles('clusters/**', 'scenarios/**/scenario.yaml', 'harness/**/package-lock.json') }}
