@@ -44,6 +44,10 @@ class Options:
         None, "crc: the preset (default: the VM's, else crc's own)", choices=("openshift", "okd", "microshift")
     )
     pull_secret: Path | None = _option(None, "crc: the file with the pull secret", type=Path, metavar="FILE")
+    clusters: int | None = _option(
+        None, "clusters at a time, at most (default: by the machine's cores and memory)", type=int, metavar="N"
+    )
+    fail_fast: bool = _option(False, "stop at the first case that fails or is inconclusive")
 
     def __post_init__(self) -> None:
         if isinstance(self.k8s, list | tuple):  # the option was repeated

@@ -71,6 +71,12 @@ def execute(
     return status
 
 
+def cut_short(results: Sequence[Result]) -> str:
+    """For a headline: how many cases a signal or --fail-fast kept from finishing. Empty if there are none."""
+    count = sum(each.cause == "interrupted" for each in results)
+    return f"the run was cut short, with {count} of {len(results)} cases not run to their end." if count else ""
+
+
 def _hold(session: Session, results: list[Result]) -> None:
     """A cluster that is our child cannot outlive us, so it is kept by waiting."""
     session.display.__exit__()

@@ -21,6 +21,8 @@ def main(args: argparse.Namespace) -> int:
         return 0
 
     def conclude(results: list[Result], status: int) -> tuple[str, int]:
+        if why := batch.cut_short(results):
+            return f"Not proved: {why}", status or 3
         found = proof.conclude(results, {each.name: each.file.open for each in scenarios})
         return found.headline, status or (3 if found.not_proved else 0)
 

@@ -29,7 +29,10 @@ def main(args: argparse.Namespace) -> int:
         raise BadInput(f"{args.out} is a file, or holds an earlier verification; choose another folder")
 
     def conclude(results: list[Result], status: int) -> tuple[str, int]:
-        headline = verification.headline(results, status == 0, sampling.ONE_IN)
+        if why := batch.cut_short(results):
+            headline, status = f"NOT VERIFIED: {why}", status or 3
+        else:
+            headline = verification.headline(results, status == 0, sampling.ONE_IN)
         if args.out:
             verification.write(args.out, results, status == 0, headline, _command(args, results))
         return headline, status

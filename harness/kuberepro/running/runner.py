@@ -12,7 +12,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 from kuberepro.backends.cluster import Backend, ClusterSpec
-from kuberepro.base.errors import Cancelled, Disturbed, NeedsOwnCluster, Outage, Skip
+from kuberepro.base.errors import BadInput, Cancelled, Disturbed, NeedsOwnCluster, Outage, Skip
 from kuberepro.base.redaction import Redactor
 from kuberepro.base.waiting import cancelled_by, check_cancelled
 from kuberepro.engine.site import Site
@@ -49,6 +49,13 @@ class _Job:
         return replace(self.case.spec, owner=f"{self.case.name} {self.number}") if self.alone else self.case.spec
 
 
+def _clusters_at_a_time(backend: Backend) -> int:
+    wanted = backend.options.clusters
+    if wanted is not None and wanted < 1:
+        raise BadInput(f"--clusters must be at least 1, not {wanted}")
+    return wanted if wanted and backend.starts_clusters else backend.width
+
+
 class Runner:
     """With `linger`, clusters wait for more cases instead of stopping when they run out."""
 
@@ -61,7 +68,9 @@ class Runner:
         on_result: Callable[[Result], None] = lambda result: None,
         linger: bool = False,
     ) -> None:
+        self._width = _clusters_at_a_time(backend)
         self.folder = folder
+        self.stopped_by = ""  # the case at which --fail-fast stopped the run
         self.troubles: list[str] = []  # what went wrong outside any case, such as a failed clean-up
         self._backend = backend
         self._closing = ExitStack()
@@ -71,8 +80,9 @@ class Runner:
         self._linger = linger
         self._cancel = threading.Event()
         self._lock = threading.Lock()
-        self._sites = ThreadPoolExecutor(backend.width, "kuberepro-cluster")
+        self._sites = ThreadPoolExecutor(self._width, "kuberepro-cluster")
         self._idle: dict[ClusterSpec, Site] = {}
+        self._busy = 0  # clusters that are starting, serving cases or stopping
         self._running: list[Site] = []
         self._candidates: list[Tally] = []
 
@@ -120,6 +130,15 @@ class Runner:
                     self._give_up(job, Cancelled())
 
     def _serve(self, spec: ClusterSpec, group: list[_Job]) -> None:
+        with self._lock:
+            self._busy += 1
+        try:
+            self._run_group(spec, group)
+        finally:
+            with self._lock:
+                self._busy -= 1
+
+    def _run_group(self, spec: ClusterSpec, group: list[_Job]) -> None:
         stack, lingers = ExitStack(), self._linger and not spec.owner
         try:
             with cancelled_by(self._cancel):
@@ -148,7 +167,7 @@ class Runner:
     def _resume(self, spec: ClusterSpec) -> Site | None:
         with self._lock:
             site = self._idle.pop(spec, None)
-            crowded = not site and len(self._idle) >= self._backend.width
+            crowded = not site and self._idle and len(self._idle) + self._busy > self._width
             oldest = self._idle.pop(next(iter(self._idle))) if crowded else None
         if oldest and not oldest.cluster.kept:
             self._stop(oldest.stack)
@@ -217,11 +236,26 @@ class Runner:
         self._dispatch(more)
 
     def _publish(self, tally: Tally) -> None:
-        result = tally.result()
+        result = self._not_run(tally) if self.stopped_by and tally.was_cut_short else tally.result()
         try:
             self.folder.add(result)
             self._on_result(result)
         except OSError as error:
             record_trouble(result, Outage(f"cannot store the result in {self.folder.path}: {error.strerror}"))
         finally:
+            if result.category and self._backend.options.fail_fast:
+                self._stop_early(tally.case)
             tally.future.set_result(result)
+
+    def _stop_early(self, case: Case) -> None:
+        with self._lock:
+            if not self._cancel.is_set():
+                self.stopped_by = case.name
+                self.cancel()
+
+    def _not_run(self, tally: Tally) -> Result:
+        """Attempts that it had passed are dropped, since they are fewer than it needs."""
+        reason = Skip(f"not run: --fail-fast stopped the run at {self.stopped_by}")
+        result = record_trouble(tally.case.blank_result(), reason)
+        result.started, result.cause = time.time(), Cancelled.cause
+        return result

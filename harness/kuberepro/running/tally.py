@@ -49,6 +49,18 @@ class Tally:
         return self._is_idle and (not self.baseline or self.baseline.closed)
 
     @property
+    def was_cut_short(self) -> bool:
+        """Whether an interruption took attempts from it, or from its baseline, before anything went wrong with it."""
+        causes = {each.cause for each in self._attempts.values()}
+        if not causes.isdisjoint(("internal", "cleanup")):
+            return False
+        ended = [each for each in self._attempts.values() if each.cause != "interrupted"]
+        # A baseline may miss the bug in some attempts, so only all of them together can count against it.
+        if self.case.role != "baseline" and any(each.status != "passed" for each in ended):
+            return False
+        return "interrupted" in causes or bool(self.baseline and self.baseline.was_cut_short)
+
+    @property
     def _is_idle(self) -> bool:
         return len(self._attempts) == len(self._started)
 
