@@ -6,7 +6,8 @@
 #   [A, B]         one of these values
 #   a map          only these fields, for the value or for each of its items
 #   (( CEL ))      the expression must be true, also where the field is missing. It sees the value as `self`, `ns`,
-#                  `created` (the names of what the case has created) and `namespaced` (the plurals below)
+#                  `created` (the names of what the case has created) and `namespaced` (the plurals below).
+#                  With a lent namespace, `ns` is a text that no name contains
 
 # The prefixes of the labels and annotations that a case may set, beside those with none. Others may be orders to an
 # operator, such as to copy a Secret into every namespace or to publish a DNS name.
@@ -310,6 +311,8 @@ cluster:
 named_by:
   clusterroles.rbac.authorization.k8s.io: [clusterrolebindings, rolebindings]
   ingressclasses.networking.k8s.io: [ingresses.networking.k8s.io]
+  namespaces: [persistentvolumes, apiservices, mutatingwebhookconfigurations, validatingwebhookconfigurations]
+  persistentvolumes: [persistentvolumeclaims, volumeattachments]
   priorityclasses.scheduling.k8s.io: &workloads
     [cronjobs.batch, daemonsets.apps, jobs.batch, replicasets.apps, replicationcontrollers, statefulsets.apps]
   runtimeclasses.node.k8s.io: *workloads

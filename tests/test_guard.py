@@ -131,3 +131,50 @@ def test_clean_up_waits_out_a_429(theirs, kubectl, monkeypatch):
     scenario(FIXED)
     assert ([each.status for each in run(**theirs)], len(refused)) == (["passed"], 3)
     assert eventually(lambda: refused[0].rpartition("/")[2] not in kubectl("get namespaces"), 1)
+
+
+def reasons(theirs, steps, **options):
+    """Why each list of steps was skipped."""
+    for number, each in enumerate(steps):
+        scenario(f"steps: {json.dumps(each)}\n{FIXED}", f"s{number}")
+    return [each.reason for each in run(**theirs, **options)]
+
+
+def test_a_new_object_is_refused_if_one_of_theirs_is_waiting_for_it(theirs, kubectl):
+    owner = {"apiVersion": "example.com/v1", "kind": "Absent", "name": "gone", "uid": "gone"}
+    volume = {"capacity": {"storage": "1Gi"}, "accessModes": ["ReadWriteOnce"], "hostPath": {"path": "/theirs"}}
+    role, labels = "rbac.authorization.k8s.io/v1/ClusterRole", {"app.kubernetes.io/part-of": "shop"}
+    waiting = [
+        manifest("ConfigMap", {"name": "restored", "ownerReferences": [owner]}),
+        manifest("PersistentVolume", {"name": "kept"}, spec=volume | {"claimRef": {"namespace": "shop", "name": "a"}}),
+        manifest(role, {"name": "sum"}, aggregationRule={"clusterRoleSelectors": [{"matchLabels": labels}]}),
+    ]
+    text = "".join(map(json.dumps, waiting))
+    kubectl("create -f -", text)
+    new = [json.loads(crd("Absent")), manifest("Namespace", {"name": "shop"}), manifest(role, {"labels": labels})]
+    found = reasons(theirs, [[{"create": each}] for each in new], allow_cluster_writes=True)
+    kubectl("delete -f -", text)
+    for reason, item in zip(found, waiting, strict=True):
+        assert f"/{item['metadata']['name']}" in reason
+
+
+def test_a_lent_namespace_owns_no_class_and_is_left_nothing(theirs, kubectl):
+    kubectl("create namespace dev")
+    job = manifest("batch/v1/Job", spec={"template": {"spec": pod(restartPolicy="Never")}})
+    as_yaml = {
+        "method": "POST",
+        "path": "configmaps",
+        "body": manifest("ConfigMap"),
+        "headers": {"Accept": "application/yaml"},
+    }
+    cases = {
+        "storageClassName": [
+            {"create": manifest("PersistentVolumeClaim", spec=CLAIM | {"storageClassName": "dev-ssd"})}
+        ],
+        "jobs": [{"create": job}, {"delete": "job/mine"}],
+        "dependents": [{"create": deployment(pod())}, {"run": "kubectl delete deploy/mine --cascade=orphan"}],
+        "could not clean it up": [{"request": as_yaml}],
+    }
+    for named, reason in zip(cases, reasons(theirs, cases.values(), namespace="dev"), strict=True):
+        assert named in reason
+    assert kubectl("-n dev get all,configmaps -o name").split() == ["configmap/kube-root-ca.crt"]

@@ -140,3 +140,46 @@ def test_if_redaction_fails_nothing_is_stored(warm, monkeypatch):
     scenario("steps: [{run: echo hush-hush}]\noutcomes: {buggy: ns == '', fixed: ns != ''}")
     assert [(each.status, each.withheld) for each in run()] == [("inconclusive", ["everything"])]
     assert not [file for file in Path("reports").rglob("*.json") if "hush-hush" in file.read_text()]
+
+
+def test_releases_other_forms_arguments_and_descriptions_do_not_leak(warm, kubectl_for):
+    kubectl, value = kubectl_for(warm["kubeconfig"]), "Hn4rWq8zLe"
+    secret = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "far"}, "stringData": {"k": value}}
+    kubectl("-n default apply -f -", json.dumps(secret))
+    path = "/api/v1/namespaces/default/secrets/far"
+    cases = [
+        [{"id": "r", "request": {"method": "GET", "path": path, "headers": {"Accept": "application/yaml"}}}],
+        [{"id": "r", "run": ["kubectl", "patch", "secret", "typo", "-p", json.dumps(secret)], "may_fail": True}],
+        [
+            {
+                "id": "r",
+                "run": f"sh -c \"kubectl create secret generic s '--from-literal=k=a {value}' --dry-run=client\"",
+            }
+        ],
+        [
+            {"run": "helm install x ./chart --set-file password=value"},
+            {"id": "r", "run": "kubectl get secret sh.helm.release.v1.x.v1 -o jsonpath={.data.release}"},
+        ],
+    ]
+    for number, steps in enumerate(cases):
+        read = "r.stdout" if "run" in steps[-1] else "r.body"
+        head = f"requires: {{tools: {{helm: 3.18.5}}}}\ndescription: It has {value}." if number == 3 else ""
+        folder = scenario(
+            f"{head}\nsteps: {json.dumps(steps)}\noutcomes: {{buggy: {read} == '?', fixed: ns != ''}}", f"s{number}"
+        )
+    write(folder / "value", value)
+    write(folder / "chart/Chart.yaml", "{apiVersion: v2, name: chart, version: 1.0.0}")
+    write(folder / "chart/templates/s.yaml", json.dumps(secret).replace(value, "{{ .Values.password }}"))
+    done = kuberepro("run", "--kubeconfig", warm["kubeconfig"], "--json")
+    kubectl("-n default delete secret far")
+    assert [case["observed"] for case in done.cases] == ["fixed"] * 4
+    for file in Path("reports").rglob("*.json"):
+        assert not re.search(f"{value}|{base64.b64encode(value.encode()).decode()[:12]}|SDRzSU", file.read_text()), file
+
+
+def test_a_password_that_reads_as_an_alias_is_not_quoted():
+    write(
+        scenario("steps: [{create: s.yaml}]\noutcomes: {buggy: ns == '', fixed: ns != ''}") / "s.yaml", "k: *Hn4rWq8z"
+    )
+    done = kuberepro("run")
+    assert (done.status, "s.yaml:1" in done.stderr, "Hn4rWq8z" in done.stderr) == (2, True, False)

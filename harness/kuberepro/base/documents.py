@@ -104,7 +104,7 @@ class _Builder:
         self.line = line = event.start_mark.line + 1
         if type(event) is yaml.AliasEvent:
             if event.anchor not in self._anchors:
-                raise ValueError(f"alias *{event.anchor} has no complete anchor before it")
+                raise ValueError("an alias has no complete anchor before it; quote a value that starts with *")
             value, size, height = self._anchors[event.anchor]
             self._count(size, depth + height)
             return value

@@ -20,6 +20,7 @@ _SHAPES = re.compile(
     r"""-----BEGIN\ [A-Z\ ]*PRIVATE\ KEY-----[\s\S]*?(?:-----END\ [A-Z\ ]*PRIVATE\ KEY-----|\Z)
       | \beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+                # a JSON web token
       | \bZXlKaGJHY2[\w+/=]{40,}                        # one in base64
+      | \b(?:H4sIAAAAAAA|SDRzSUFBQUFBQU)[\w+/=]{40,}     # Helm's record of a release, once or twice in base64
       | \bsha256~[\w-]{20,}                              # an OpenShift token
       | LS0tLS1CRUdJTi[\w+/]{0,24}(?:UFJJVkFURS|BSSVZBVEU|QUklWQVRF)[\w+/=]+   # a private key in base64
     """,
@@ -85,6 +86,8 @@ class Redactor:
     def _learn_secret(self, secret: dict[str, Any]) -> None:
         if secret.get("type") == "helm.sh/release.v1":  # bulky, and it holds only what the chart and its values do
             return
+        with suppress(KeyError, TypeError, AttributeError):  # it may hold earlier values
+            self.learn_sent(secret["metadata"]["annotations"][LAST_APPLIED].encode(errors="replace"))
         is_token = secret.get("type") == "kubernetes.io/service-account-token"
         for field in ("data", "stringData"):
             values = secret.get(field)

@@ -1,6 +1,7 @@
 """The client through which a case's requests go. It asks the guard and the sharing rules, and records the answers."""
 
 import json
+import re
 import socket
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from kuberepro.guard.writes import Guard, Objection
 from kuberepro.kube.api import JSON, Api, ApiError, Headers, Response, Stream, with_query
 from kuberepro.kube.paths import READS, Target
 from kuberepro.kube.tracker import Tracker
+
+_OTHER_FORMS = re.compile("yaml|protobuf|cbor|as=")
 
 
 @dataclass
@@ -38,6 +41,16 @@ class Checks:
         if self.tenant and not self.tenant.admits(method, url, body):
             return Response.refusal(403, "refused by kuberepro: this case needs a cluster of its own")
         return None
+
+    def refuse_unreadable(self, method: str, url: str, headers: Headers | None) -> Response | None:
+        """Clean-up needs the UID of whatever is created outside the case's own namespaces, from a JSON answer."""
+        target, accept = Target.of(url), str((headers or {}).get("Accept", JSON))
+        if not self.guard or not target or method in (*READS, "DELETE") or target.stores_nothing(method):
+            return None
+        if self.tracker.made_namespace(target.namespace) or not _OTHER_FORMS.search(accept):
+            return None
+        self.refusal = self.refusal or f"it would write {target} with Accept: {accept}, so we could not clean it up"
+        return Response.refusal(403, f"refused by kuberepro: {self.refusal}")
 
     def changes_what_was_there(self, method: str, url: str) -> bool:
         """Whether the request makes a change that we cannot take back, on a cluster that later cases must use too."""
@@ -81,7 +94,7 @@ class CheckedApi(Api):
             as_json = {**(headers or {}), "Accept": JSON}
             return send(method, url, body, query={"dryRun": "All"}, headers=as_json, timeout=timeout)
 
-        if refusal := checks.refuse(method, url, body, dry_run):
+        if refusal := checks.refuse(method, url, body, dry_run) or checks.refuse_unreadable(method, url, headers):
             return refusal
         irreversible = checks.changes_what_was_there(method, url)
         response = send(method, url, body, headers=headers, timeout=timeout)

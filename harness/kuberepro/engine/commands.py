@@ -73,6 +73,7 @@ class Command:
             stdin = given if isinstance(given, str) else json.dumps(given)
         self._line = shlex.join(argv)
         sandbox.secrecy.learn_from_text(stdin)
+        sandbox.secrecy.learn_from_arguments(argv)
         env = {name: as_text(value) for name, value in fill(step.env).items()}
         sandbox.tenant.relies_on_controllers = True
         sandbox.make_kinds_known()

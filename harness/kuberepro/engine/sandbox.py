@@ -66,6 +66,7 @@ class Sandbox:
         if self.site.options.namespace:
             lent = inventory.take(cluster.api, self.site.discovery, self.namespace, metadata_only=False)
             self.client.borrow_namespace(lent)
+            self.secrecy.knows_own_secrets = lent.complete and all(kind.plural != "secrets" for kind, _ in lent.objects)
             return
         path = "/api/v1/namespaces"
         manifest = {"metadata": {"name": self.namespace, "labels": {CASE_LABEL: self.id}}}
@@ -148,7 +149,7 @@ class Sandbox:
         path, redactor = f"/api/v1/namespaces/{self.namespace}/secrets", self.client.redactor
         api = self.site.cluster.api
         listed = api.read(path)
-        self.secrecy.knows_own_secrets = listed.ok
+        self.secrecy.knows_own_secrets &= listed.ok
         if not listed.ok:
             return
         redactor.learn(listed.object)
@@ -157,5 +158,5 @@ class Sandbox:
 
         @self.stack.callback
         def close() -> None:
-            self.secrecy.knows_own_secrets = watch.alive
+            self.secrecy.knows_own_secrets &= watch.alive
             watch.close()

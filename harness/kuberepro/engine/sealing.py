@@ -25,6 +25,7 @@ def seal(result: Result, secrecy: Secrecy, redactor: Redactor, *, real_controlle
             _withhold(result, exposure)
     except Exception as error:
         result.steps, result.misses, result.checks, result.attachments, result.hints = [], [], [], [], []
+        result.description = ""
         result.status, result.observed, result.cause, result.withheld = "inconclusive", None, "internal", ["everything"]
         result.reason = f"a fault in kuberepro: {type(error).__name__} while taking secrets out, so nothing is stored"
 

@@ -7,8 +7,11 @@ that are known to be harmless are stored.
 import base64
 import gzip
 import re
+import shlex
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 from kuberepro.base import documents
@@ -23,7 +26,7 @@ from kuberepro.scenario.loading import Scenario
 from kuberepro.scenario.step import Step
 
 _MAKES_A_SECRET = re.compile(
-    rb"""kind\W{1,8}(Secret|\{\{)|secretGenerator|kubernetes_secret|create\W+secret\b""", re.IGNORECASE
+    rb"""kind\W{1,8}(Secret(List)?\b|\{\{)|secretGenerator|kubernetes_secret|create\W+secret\b""", re.IGNORECASE
 )
 _VALUE_ARGUMENT = re.compile(r"""(?:--set[\w-]*|--from-literal|-var)[= ]+["']?[\w.\[\]-]+=([^\s"']{4,})""")
 _BASE64 = re.compile(r"[A-Za-z0-9+/]{8,4096}={0,2}")
@@ -77,13 +80,26 @@ class Secrecy:
             with suppress(BadFiles):
                 self._redactor.learn(documents.parse(part.encode(errors="replace"), Path("output")))
 
+    def learn_from_arguments(self, argv: list[str]) -> None:
+        """Learns the values in a command line about a Secret, also one that a shell is given."""
+        if not any("secret" in word.lower() for word in argv):
+            return
+        for before, word in pairwise(argv):
+            if before == "--from-literal" or word.startswith("--from-literal="):
+                self._redactor.learn_secret_value(word.removeprefix("--from-literal=").partition("=")[2])
+            elif before == "-c":
+                with suppress(ValueError):
+                    self.learn_from_arguments(shlex.split(word))
+            elif "data" in word.lower():
+                self._redactor.learn_sent(re.sub(r"^(-p|--patch)=?", "", word).encode(errors="replace"))
+
     def exposure(self, subject_log: str | None) -> Exposure:
         """Works out what to withhold, once the attempt is over. `subject_log` is that of a real controller."""
         scenario = self._scenario
         self._redactor.learn([scenario.footprint, list(scenario.parsed.values())])
         commands = [run for run in self._runs if run.step.run or run.step.process]
         # A command that has had a value can leave it in a file, for any other to print.
-        in_files = bool(commands) and (self._files_define_a_secret() or any(map(self._handled_a_secret, commands)))
+        in_files = bool(commands) and (self._files_define_a_secret or any(map(self._handled_a_secret, commands)))
         sources: set[str] = set()  # the results that hold a value
         exposed: list[_StepRun] = []
         for run in self._runs:
@@ -95,7 +111,7 @@ class Secrecy:
                 each.resource != "secrets" and each.subresource != "token" for _, each in self._requests(run)
             )
             if was_given or (
-                (is_command or reads_a_pod)
+                (is_command or reads_a_pod or _asks_for_another_form(run.step))
                 and (self._handled_a_secret(run) or (in_files and _may_read_files(run.step)))
             ):
                 exposed.append(run)
@@ -123,8 +139,11 @@ class Secrecy:
         method, target = request
         if target.namespace != self._tenant.namespace or target.subresource == "token" or not self.knows_own_secrets:
             return True
-        return self._redactor.has_values or (method in READS and self._redactor.has_tokens)
+        if self._redactor.has_values or (method in READS and self._redactor.has_tokens):
+            return True
+        return self._files_define_a_secret  # Helm's record of a release holds even what the server has refused
 
+    @cached_property
     def _files_define_a_secret(self) -> bool:
         for file in (each for each in self._scenario.contents if each != self._scenario.path):
             try:
@@ -156,6 +175,11 @@ class Secrecy:
 
 def _mentions_a_secret(text: str) -> bool:
     return bool(_MAKES_A_SECRET.search(text.encode(errors="replace")))
+
+
+def _asks_for_another_form(step: Step) -> bool:
+    """In a table or in YAML, we would not find a Secret's values."""
+    return bool(step.request and any(name.lower() == "accept" for name in step.request.headers))
 
 
 def _may_read_files(step: Step) -> bool:

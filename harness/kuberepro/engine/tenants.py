@@ -10,7 +10,6 @@ import threading
 import time
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import unquote
 
 from kuberepro.base.errors import Disturbed, NeedsOwnCluster
 from kuberepro.engine import admission, sharing
@@ -114,7 +113,7 @@ class Tenant:
 
     def _note(self, method: str, url: str, body: Any, objection: str | None) -> None:
         target = Target.of(url)
-        if target and _is_sensitive(target, url, self.namespace):
+        if target and _is_sensitive(target):
             self.sensitive_requests.append((method, target))
         if method in READS or not target or target.stores_nothing(method):
             return
@@ -128,12 +127,10 @@ class Tenant:
             self._tenants.changed = True
 
 
-def _is_sensitive(target: Target, url: str, namespace: str) -> bool:
-    """Whether it is for a Secret, a token or the inside of a pod. Helm's records of the case's releases are not."""
-    is_release = target.name.startswith("sh.helm.release.v1.") or "owner=helm" in unquote(url)
-    if target.resource == "secrets":
-        return not (is_release and target.namespace == namespace)
-    return target.subresource in ("token", "log", "exec", "attach", "portforward", "proxy")
+def _is_sensitive(target: Target) -> bool:
+    """Whether it is for a Secret, a token or the inside of a pod."""
+    inside_a_pod = target.subresource in ("log", "exec", "attach", "portforward", "proxy")
+    return target.resource == "secrets" or target.subresource == "token" or inside_a_pod
 
 
 def relies_on_controllers(method: str, url: str, body: Any) -> bool:

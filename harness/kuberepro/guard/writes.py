@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from kuberepro.guard import preemption, safe_kinds
-from kuberepro.kube import bodies
+from kuberepro.guard.waiting import Waiting, references
 from kuberepro.kube.api import Api, Object, Response
-from kuberepro.kube.discovery import Discovery, NoSuchKind
+from kuberepro.kube.discovery import Discovery
 from kuberepro.kube.inventory import IN_EVERY_NAMESPACE, Inventory
 from kuberepro.kube.paths import READS, Target
 from kuberepro.kube.tracker import Tracker
@@ -18,6 +18,8 @@ from kuberepro.kube.tracker import Tracker
 HINT = "on a cluster that you can throw away, add --throwaway-cluster"
 
 _ACTIONS_ON_OWN_OBJECTS = ("attach", "eviction", "exec", "portforward", "scale", "token")
+_ORPHAN_BY_DEFAULT = ("jobs.batch", "cronjobs.batch", "replicationcontrollers")
+_NO_NAME = "<no name of its own>"
 _PARTS_OF_OBJECTS = ("", "status", "resize")
 
 
@@ -31,7 +33,7 @@ class Guard:
     ) -> None:
         self.lent: Inventory | None = None  # what the namespace held before the case, if it is not the case's own
         self._api = api
-        self._discovery = discovery
+        self._waiting = Waiting(api, discovery, tracker)
         self._tracker = tracker
         self._namespace = namespace
         self._cluster_writes = cluster_writes
@@ -49,6 +51,8 @@ class Guard:
         if not at_home:
             self._check_owner(method, target)
         if method == "DELETE" and not target.subresource:
+            if target.namespace and not at_home and _orphans_dependents(target, url, body):
+                raise Objection(f"it would delete {target} and leave its dependents behind in your namespace")
             return None
         allowed = self._allowed_fields(target, at_home)
         if target.subresource in _ACTIONS_ON_OWN_OBJECTS:
@@ -105,47 +109,39 @@ class Guard:
 
     def _problems(self, target: Target, stored: Object, allowed: Any, body: bytes) -> Iterator[str]:
         """Each way in which the object could reach outside the case, beginning with the field."""
-        if field := safe_kinds.unsafe_field(stored, allowed, self._namespace, self._tracker.names):
+        if field := safe_kinds.unsafe_field(stored, allowed, self._own_name, self._tracker.names):
             yield f"{field} is not known to stay inside the case"
         if key := safe_kinds.unsafe_key(stored, body):
             yield f"{key} could be an order to something outside the case"
         for spec in preemption.pod_specs(stored) if allowed != "any" else ():
             if danger := preemption.danger(self._api, spec, self._namespace):
                 yield danger
-        name = stored.get("metadata", {}).get("name")
         if not target.namespace:
-            yield from self._waiting_for(name, safe_kinds.section("named_by").get(target.resource, []))
+            yield from self._waiting.objects_that_would_take(target.resource, stored, self._own_name)
         elif self.lent and target.namespace == self._namespace:
             yield from _ties(stored, self.lent, body)
 
-    def _waiting_for(self, name: str, kinds: list[str]) -> Iterator[str]:
-        for kind in kinds if self._namespace not in name else ():
-            try:
-                response = self._api.read(self._discovery.named(kind).path())
-            except NoSuchKind:
-                continue
-            if not response.ok:
-                yield f"name cannot be compared with those that the cluster's {kind} refer to ({response})"
-            for item in response.object.get("items") or []:
-                inside = self._tracker.made_namespace(item["metadata"].get("namespace", ""))
-                if name in _references(item) and not inside and not self._tracker.is_ours(item):
-                    yield f"name is one that {kind}/{item['metadata']['name']} refers to"
+    @property
+    def _own_name(self) -> str:
+        """A name that only the case's objects can contain. That of a lent namespace could be part of anything."""
+        return _NO_NAME if self.lent else self._namespace
 
 
 def _ties(stored: Object, lent: Inventory, body: bytes) -> Iterator[str]:
     """How the object and those that were in the lent namespace before refer to one another."""
     metadata = stored["metadata"]
     owners = {each["uid"] for each in metadata.get("ownerReferences") or []}
-    named = {name for name in _references(stored) if name.encode() in body and name not in IN_EVERY_NAMESPACE}
+    named = {name for name in references(stored) if name.encode() in body and name not in IN_EVERY_NAMESPACE}
+    named.discard(metadata["namespace"])
     for resource, item in lent.objects:
         theirs = f"{resource.plural}/{item['metadata']['name']}"
-        if metadata["name"] in _references(item) and resource.plural != "events":
+        if metadata["name"] in references(item) and resource.plural != "events":
             yield f"name is one that {theirs} refers to"
         if item["metadata"]["uid"] in owners or item["metadata"]["name"] in named:
             yield f"fields refer to {theirs}, which was there before"
 
 
-def _references(item: Object) -> set[str]:
-    """The values of its fields such as `name`, `secretName` and `storageClassName`, apart from its own name."""
-    rest = item | {"metadata": item["metadata"].get("annotations")}
-    return {value for key, value in bodies.fields(rest) if isinstance(value, str) and key.lower().endswith("name")}
+def _orphans_dependents(target: Target, url: str, body: bytes) -> bool:
+    request = url.partition("?")[2] + body.decode(errors="replace")
+    cascades = "Background" in request or "Foreground" in request
+    return "orphan" in request.lower() or (target.resource in _ORPHAN_BY_DEFAULT and not cascades)

@@ -63,7 +63,7 @@ class Result:
     observed: str | None = None
     status: Status = "inconclusive"
     reason: str = ""
-    cause: Cause | None = None  # for an inconclusive result
+    cause: Cause | None = None  # for an inconclusive result, or a case that --fail-fast kept from running
     started: float = 0.0
     seconds: float = 0.0
     role: Role = ""  # its part in `prove` or `verify`

@@ -66,6 +66,9 @@ class Attempt:
                     self._finish(sandbox)
                 except Exception as error:  # its message is sealed too
                     record_trouble(result, error)
+            # It may quote a Secret's value, so only a case that has come to know the values stores it.
+            if self._began_steps and result.role != "idle":
+                result.description = self._case.scenario.file.description
             is_real = self._case.scenario.subject.kind == "controller" and result.evidence == "real"
             sealing.seal(result, sandbox.secrecy, sandbox.client.redactor, real_controller=is_real)
         return result

@@ -98,7 +98,6 @@ class Case:
             expected=self._expected(build),
             role=self.role,
             settle=self.settle,
-            description=file.description,
             links=file.links,
             tags=file.tags,
             scenario_hash=scenario.hash,
