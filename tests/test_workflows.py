@@ -1,10 +1,7 @@
 """The GitHub workflows, as far as they can be tried away from GitHub."""
 
-import configparser
-import itertools
 import json
 import os
-import re
 import shlex
 import subprocess
 import sys
@@ -18,6 +15,7 @@ from kuberepro.cli.main import parser_for
 from kuberepro.downloads import packages
 from kuberepro.downloads.store import Store
 from test_report import REGRESSED, record, stored
+from test_tox import tox_environments
 
 WORKFLOWS = sorted(ROOT.glob(".github/workflows/*.yml"))
 STEPS = [
@@ -50,17 +48,6 @@ def test_actionlint_finds_nothing():
 def test_every_command_line_parses(line):
     words = shlex.split(line)[1:]
     assert parser_for(words[0]).parse_args(words).command == words[0]
-
-
-def tox_environments():
-    config = configparser.ConfigParser(interpolation=None)
-    config.read(ROOT / "tox.ini")
-    for section in config.sections():
-        choices = [part.split(",") for part in re.split("[{}]", section.removeprefix("testenv:"))]
-        for parts in choices:
-            if span := re.fullmatch(r"(\d+)-(\d+)", parts[0]):
-                parts[:] = map(str, range(int(span[1]), int(span[2]) + 1))
-        yield from map("".join, itertools.product(*choices))
 
 
 def test_tox_has_an_environment_for_every_job_of_the_matrix():
