@@ -1,7 +1,8 @@
 # The `local` backend. Each row is VERSION: [conda-forge build, SHA-256].
 # Only linux-64 has both the servers and etcd on conda-forge. etcd 3.4.16 serves every version here.
 
-# Any other patch release, with --upstream. KUBEREPRO_RELEASE_MIRROR replaces this address.
+# Any other version comes from here; for a minor, the patch release in kind.yaml.
+# KUBEREPRO_RELEASE_MIRROR replaces this address.
 upstream: https://dl.k8s.io/release
 
 linux-64:

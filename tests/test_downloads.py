@@ -67,9 +67,16 @@ def channel(mirror, cold, monkeypatch):
 
 
 def test_an_unavailable_version_lists_those_there_are():
-    done = kuberepro("run", "kubeletconfig-pruning", "--k8s", "1.27")
+    done = kuberepro("run", "kubeletconfig-pruning", "--k8s", "1.99")
     assert done.status == 2
-    assert all(word in done.stderr for word in ("1.27", "1.25.3", "1.29.4", "--upstream"))
+    assert all(word in done.stderr for word in ("no Kubernetes 1.99", "1.25, 1.26, 1.27", "1.99.0"))
+
+
+def test_a_named_version_is_pinned_or_upstreams_and_all_and_latest_are_only_pinned():
+    local = choice.create("local", Options(), Store(offline=True))
+    assert choice.resolve_versions(local, "1.29,1.27,1.29.9,v1.19") == ["1.29.4", "1.27.16", "1.29.9", "1.19.16"]
+    assert choice.resolve_versions(local, "latest") == local.pinned()[-1:]
+    assert set(choice.resolve_versions(local, "all")) <= set(local.pinned())
 
 
 def test_a_tool_from_the_index_of_a_mirror_then_offline(channel, mirror):
@@ -132,29 +139,30 @@ def test_two_runs_share_one_cold_cache_of_upstream_binaries(real_server, cold, m
         write(folder / f"{name}.sha256", hashlib.sha256((real_server / name).read_bytes()).hexdigest())
         (folder / name).symlink_to(real_server / name)
     scenario(QUICK)
-    runs = [
-        Running("run", "--k8s", "1.27.3", "--upstream", "--json", env={"KUBEREPRO_RELEASE_MIRROR": mirror.url})
-        for _ in "ab"
-    ]
+    runs = [Running("run", "--k8s", "1.27.3", "--json", env={"KUBEREPRO_RELEASE_MIRROR": mirror.url}) for _ in "ab"]
     with ThreadPoolExecutor() as threads:
         reasons = [done.cases[0]["reason"] for done in threads.map(Running.finish, runs)]
     assert reasons == ["Kubernetes 1.27.3 was asked for, but the server is v1.29.4"] * 2
     assert len(mirror.requests) == len(set(mirror.requests)) == 6
 
 
-def test_an_upstream_release_runs_if_its_checksum_is_right(real_server, cold, mirror, monkeypatch):
+def test_a_minor_that_conda_forge_lacks_runs_from_upstream_if_its_checksum_is_right(
+    real_server, cold, mirror, monkeypatch
+):
     pinned = packages.pinned
     monkeypatch.setattr(packages, "pinned", lambda name: {} if name == "kubernetes-server" else pinned(name))
     monkeypatch.setenv("KUBEREPRO_RELEASE_MIRROR", mirror.url)
+    monkeypatch.setitem(packages.pins("kind"), "images", {"1.29.4": []})  # the binaries that we have
     folder = mirror.folder / f"v1.29.4/bin/linux/{packages.ARCHITECTURE}"
     for name in PROGRAMS:
         write(folder / f"{name}.sha256", "0" * 64)
         (folder / name).symlink_to(real_server / name)
     scenario(QUICK)
-    assert "not the expected 0000" in run(k8s="1.29.4", upstream=True)[0].reason
+    assert "not the expected 0000" in run(k8s="1.29", backend="local")[0].reason
     for name in PROGRAMS:
         write(folder / f"{name}.sha256", hashlib.sha256((real_server / name).read_bytes()).hexdigest())
-    assert run(k8s="1.29.4", upstream=True)[0].observed == "fixed"
+    (result,) = run(k8s="1.29", backend="local")
+    assert (result.kubernetes, result.observed) == ("v1.29.4", "fixed")
 
 
 def test_a_folder_of_the_users_own_binaries(real_server):

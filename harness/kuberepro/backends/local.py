@@ -33,14 +33,21 @@ class Local(Backend):
         return list(packages.pinned("kubernetes-server"))
 
     def default_version(self) -> str | None:
-        return next(reversed(warm.running()), None) or super().default_version()
+        return next(reversed(warm.running()), None) or super().default_version() or _upstream_patches()[-1]
 
     def resolve(self, wanted: str) -> str:
-        if self.options.upstream and len(versions.parse(wanted)) == 3:
+        """A pinned version if one matches, and otherwise a patch release that comes from upstream."""
+        if pinned := versions.newest_matching(wanted, self.pinned()):
+            return pinned
+        if len(versions.parse(wanted)) == 3:
             return versions.plain(wanted)
-        if not self.pinned():
-            raise BadInput(f"on {packages.PLATFORM}, name a patch release such as 1.34.3 and add --upstream")
-        return super().resolve(wanted)
+        if patch := versions.newest_matching(wanted, _upstream_patches()):
+            return patch
+        minors = dict.fromkeys(map(versions.minor, sorted([*self.pinned(), *_upstream_patches()], key=versions.parse)))
+        raise BadInput(
+            f"local has no Kubernetes {wanted}. It has {', '.join(minors)}. "
+            f"For another, name its patch release, such as {versions.plain(wanted)}.0"
+        )
 
     def lacks(self) -> list[str]:
         if packages.SYSTEM != "linux":
@@ -141,6 +148,11 @@ class Local(Backend):
         else:
             entry = packages.upstream(self.store, version, PROGRAMS)
         return entry.path / "bin", version, {"kubernetes": f"sha256:{entry.sha256}"}
+
+
+def _upstream_patches() -> list[str]:
+    """One patch release of each minor, oldest first. They are kind's, so that one row adds a minor to both backends."""
+    return list(packages.pins("kind")["images"])
 
 
 @cache
