@@ -7,9 +7,8 @@ releases: https://github.com/kubernetes-sigs/kind/releases/download
 # The node images of these versions start only on a host with cgroup v1.
 needs_cgroup_v1: "<1.19"
 
-# For an image of the user's own whose tag is past these rows. kind 0.31 writes a kubeadm format that is going away.
-later: {">=1.36,<2": 0.32.0}
-
+# A new row also gives tox its environments, and the `local` backend its patch release for that minor.
+# An image of the user's own gets the newest kind of these rows.
 images:
   1.17.17: [0.12.0, "kindest/node:v1.17.17@sha256:e477ee64df5731aa4ef4deabbafc34e8d9a686b49178f726563598344a3898d5"]
   1.18.20: [0.15.0, "kindest/node:v1.18.20@sha256:61c9e1698c1cb19c3b1d8151a9135b379657aee23c59bde4a8d87923fcb43a91"]
@@ -30,3 +29,5 @@ images:
   1.33.7: [0.31.0, "kindest/node:v1.33.7@sha256:d26ef333bdb2cbe9862a0f7c3803ecc7b4303d8cea8e814b481b09949d353040"]
   1.34.3: [0.31.0, "kindest/node:v1.34.3@sha256:08497ee19eace7b4b5348db5c6a1591d7752b164530a36f855cb0f2bdcbadd48"]
   1.35.0: [0.31.0, "kindest/node:v1.35.0@sha256:452d707d4862f52530247495d180205e029056831160e22870e37e3f6c1ac31f"]
+  1.36.4: [0.33.0, "kindest/node:v1.36.4@sha256:099e049362a1526b2db71494e1947aae99bd16290d7c895f2b7ea312e3cbfaed"]
+  1.37.0: [0.33.0, "kindest/node:v1.37.0@sha256:a1ed56cfb0e7b93589bdf97c8cd566405a265939e3620fc4f5de89adff580ae5"]

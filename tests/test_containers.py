@@ -1,4 +1,7 @@
-"""kind and k3s on a real engine. WORKLOAD_IMAGE is any image with a shell, which both the engine and the node have."""
+"""kind and k3s on a real engine. WORKLOAD_IMAGE is any image with a shell, which both the engine and the node have.
+
+With no network, set KUBEREPRO_KIND_VERSION to a kind that is in the cache, as .ci/run does.
+"""
 
 import hashlib
 import json
@@ -13,6 +16,7 @@ import kuberepro as api
 from conftest import Running, crd, eventually, kuberepro, run, scenario, write
 from kuberepro.backends import k3s, kind
 from kuberepro.backends.cluster import ClusterSpec
+from kuberepro.base.errors import BadInput
 from kuberepro.downloads.store import Store
 from kuberepro.options import Options
 from kuberepro.subjects import releases
@@ -32,9 +36,22 @@ def test_needs_go_into_the_kind_config_and_the_k3s_arguments():
     assert {"--kubelet-arg=feature-gates=Gate=true", "--kube-scheduler-arg=v=2"} <= set(k3s.arguments_for(SPEC))
 
 
-@pytest.mark.parametrize(("tag", "release"), [("v1.35.2", "0.31.0"), ("latest", "0.31.0"), ("v1.37.0", "0.32.0")])
-def test_an_image_of_ones_own_gets_a_kind_that_can_start_it(tag, release):
-    assert kind.Kind(Options(image=f"mine:{tag}"), Store())._choose(ClusterSpec(None))[0] == release
+def kind_for(version=None, image=None):
+    return kind.Kind(Options(image=image), Store())._choose(ClusterSpec(version))[0]
+
+
+@pytest.mark.parametrize("tag", ["v1.29.4", "v1.35.2", "latest", "v1.37.0"])
+def test_an_image_of_ones_own_gets_the_newest_kind(tag, monkeypatch):
+    monkeypatch.delenv("KUBEREPRO_KIND_VERSION", raising=False)
+    assert kind_for(image=f"mine:{tag}") == "0.33.0"
+
+
+def test_the_kind_for_an_image_of_ones_own_can_be_named_and_a_pinned_image_keeps_its_own(monkeypatch):
+    monkeypatch.setenv("KUBEREPRO_KIND_VERSION", "v0.31.0")
+    assert [kind_for(image="mine"), kind_for("1.36.4"), kind_for("1.37.0")] == ["0.31.0", "0.33.0", "0.33.0"]
+    monkeypatch.setenv("KUBEREPRO_KIND_VERSION", "0.31")
+    with pytest.raises(BadInput, match="not a release of kind"):
+        kind_for(image="mine")
 
 
 def test_podman_under_the_name_docker_is_podman(monkeypatch):

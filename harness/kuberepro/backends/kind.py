@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, partial
@@ -12,7 +13,7 @@ from kuberepro.backends import images
 from kuberepro.backends.cluster import Cluster, ClusterSpec
 from kuberepro.backends.containers import START_SECONDS, InContainers, wait_for_nodes
 from kuberepro.base import processes, versions
-from kuberepro.base.errors import Inconclusive
+from kuberepro.base.errors import BadInput, Inconclusive
 from kuberepro.base.lifelines import scratch
 from kuberepro.downloads import packages
 from kuberepro.downloads.store import Source
@@ -62,12 +63,14 @@ class Kind(InContainers):
         self._kind(self._choose(spec)[0])
 
     def _choose(self, spec: ClusterSpec) -> tuple[str, str]:
-        """The kind release and the image. An image of the user's own gets the newest kind that its tag allows."""
-        pins = packages.pins("kind")
-        rows = pins["images"]
+        """The kind release and the image.
+
+        An image of the user's own gets the newest kind, whatever its tag: kind 0.31 cannot load images into a node
+        image that was built after June 2026.
+        """
+        rows = packages.pins("kind")["images"]
         if own := spec.build or self.options.image:
-            later = [release for span, release in pins["later"].items() if versions.within(self.version_of(own), span)]
-            return max((*later, *(release for release, _ in rows.values())), key=versions.parse), own
+            return _named_release() or max((release for release, _ in rows.values()), key=versions.parse), own
         release, image = rows[spec.version]
         return release, image
 
@@ -103,6 +106,16 @@ class Kind(InContainers):
             if reference == identity or (reference.startswith("import-") and reference not in before)
         }
         return name, {identity, *digests}
+
+
+def _named_release() -> str | None:
+    """The kind release that the user wants for an image of their own."""
+    named = os.environ.get("KUBEREPRO_KIND_VERSION")
+    if not named:
+        return None
+    if not re.fullmatch(r"v?[0-9]+\.[0-9]+\.[0-9]+", named):
+        raise BadInput(f"KUBEREPRO_KIND_VERSION is '{named}', which is not a release of kind such as 0.31.0")
+    return named.removeprefix("v")
 
 
 def _stored_images(job: dict[str, Any]) -> dict[str, str]:
