@@ -8,15 +8,29 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from packaging.metadata import Metadata
 
 from conftest import ROOT
 
 
 @pytest.fixture(scope="module")
-def installed(tmp_path_factory):
+def wheel(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
     subprocess.run([sys.executable, "-m", "build", "--outdir", folder, ROOT], check=True, capture_output=True)
-    (wheel,) = folder.glob("*.whl")
+    (built,) = folder.glob("*.whl")
+    return built
+
+
+@pytest.fixture(scope="module")
+def metadata(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        (name,) = (name for name in archive.namelist() if name.endswith(".dist-info/METADATA"))
+        return Metadata.from_email(archive.read(name))
+
+
+@pytest.fixture(scope="module")
+def installed(wheel):
+    folder = wheel.parent
     subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
     subprocess.run([folder / "venv/bin/pip", "install", "--no-compile", wheel], check=True, capture_output=True)
 
@@ -47,3 +61,22 @@ def test_the_example_project_does_what_its_readme_says(installed, monkeypatch):
     assert "3 passed" in tested
     assert "Proved 1 of 1" in proved
     assert "\nVERIFIED" in verified
+
+
+def test_the_metadata_names_the_pythons_and_systems_on_which_it_installs(metadata):
+    assert list(metadata.requires_python.filter(["3.10.9", "3.11.0", "3.14.2", "3.15.0"])) == ["3.11.0", "3.14.2"]
+    assert "Windows needs WSL" in metadata.summary
+    assert "Windows needs WSL" in metadata.description
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "newest"),
+    [("darwin", "x86_64", "48.0.1"), ("darwin", "arm64", "49.0.0"), ("linux", "x86_64", "49.0.0")],
+)
+def test_cryptography_is_held_back_only_on_intel_macs(metadata, system, machine, newest):
+    allowed = ["48.0.1", "49.0.0"]
+    for each in metadata.requires_dist:
+        applies = not each.marker or each.marker.evaluate({"sys_platform": system, "platform_machine": machine})
+        if each.name == "cryptography" and applies:
+            allowed = list(each.specifier.filter(allowed))
+    assert allowed[-1] == newest
