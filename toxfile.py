@@ -4,10 +4,13 @@ import platform
 import re
 from pathlib import Path
 
+from packaging.version import Version
+from tox import __version__
 from tox.config.loader.memory import MemoryLoader
 from tox.config.sets import ConfigSet
 from tox.plugin import impl
 from tox.report import HandledError
+from tox.session.env_select import CliEnv
 from tox.session.state import State
 
 CLUSTERS = Path(__file__).parent / "clusters"
@@ -56,6 +59,10 @@ def tox_extend_envs() -> list[str]:
 @impl
 def tox_add_core_config(core_conf: ConfigSet, state: State) -> None:
     """Configures the environments, and refuses a name such as k8s-1.29-crc, which tox would make up from its parts."""
+    if Version(__version__) < core_conf["min_version"]:
+        # This tox would refuse our names before it hands its command line to the newer one that it installs.
+        state.conf.options.env = CliEnv()
+        return
     generated = scenario_environments()
     for name, loader in generated.items():
         state.conf.memory_seed_loaders[name].append(loader)

@@ -84,3 +84,11 @@ def test_one_new_row_adds_a_minor():
         pins.write('  1.99.1: [0.99.0, "kindest/node:v1.99.1"]\n')
     assert set(tox_environments(root)) - set(tox_environments()) == {"k8s-1.99", "k8s-1.99-kind"}
     assert settings_of("k8s-1.99", root=root)[0].startswith("pytest --k8s 1.99 ")
+
+
+def test_an_older_tox_installs_a_newer_one_and_finds_the_environment():
+    subprocess.run([sys.executable, "-m", "venv", "old"], check=True)
+    subprocess.run(["old/bin/pip", "install", "--no-compile", "tox==4.25.0"], check=True, capture_output=True)
+    argv = ["old/bin/tox", "config", "-c", ROOT, "--workdir", Path("tox").absolute(), "-e", "k8s-1.27-kind"]
+    done = subprocess.run([*argv, "-k", "commands"], capture_output=True, text=True)
+    assert "--k8s 1.27 --kuberepro-backend kind" in done.stdout, done.stdout + done.stderr
