@@ -3,8 +3,10 @@
 import hashlib
 import io
 import json
+import re
 import ssl
 import tarfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -18,6 +20,7 @@ from kuberepro.downloads.store import Source, Store
 from kuberepro.kube.certificates import Authority
 from kuberepro.kube.components import PROGRAMS
 from kuberepro.options import Options
+from test_plugin import pytest_
 
 QUICK = "outcomes: {buggy: ns == '', fixed: ns != ''}"
 
@@ -64,6 +67,21 @@ def publish_tool(mirror, version):
 def channel(mirror, cold, monkeypatch):
     monkeypatch.setenv("KUBEREPRO_CONDA_MIRROR", mirror.url)
     return publish_tool(mirror, "1.2.3")
+
+
+def bodies_sent_by(mirror, pause=0):
+    """The path of each file that the mirror sends from now on. It sends half, waits, and sends the rest."""
+    sent = []
+
+    def copyfile(handler, source, output):
+        sent.append(handler.path)
+        content = source.read()
+        output.write(content[: len(content) // 2])
+        time.sleep(pause)
+        output.write(content[len(content) // 2 :])
+
+    mirror.server.RequestHandlerClass.copyfile = copyfile
+    return sent
 
 
 def test_an_unavailable_version_lists_those_there_are():
@@ -139,11 +157,12 @@ def test_two_runs_share_one_cold_cache_of_upstream_binaries(real_server, cold, m
         write(folder / f"{name}.sha256", hashlib.sha256((real_server / name).read_bytes()).hexdigest())
         (folder / name).symlink_to(real_server / name)
     scenario(QUICK)
+    fetched = bodies_sent_by(mirror)
     runs = [Running("run", "--k8s", "1.27.3", "--json", env={"KUBEREPRO_RELEASE_MIRROR": mirror.url}) for _ in "ab"]
     with ThreadPoolExecutor() as threads:
         reasons = [done.cases[0]["reason"] for done in threads.map(Running.finish, runs)]
     assert reasons == ["Kubernetes 1.27.3 was asked for, but the server is v1.29.4"] * 2
-    assert len(mirror.requests) == len(set(mirror.requests)) == 6
+    assert len(fetched) == len(set(fetched)) == 6
 
 
 def test_a_minor_that_conda_forge_lacks_runs_from_upstream_if_its_checksum_is_right(
@@ -194,3 +213,45 @@ def test_doctor_says_what_each_backend_lacks():
         each["name"]: each for each in kuberepro("doctor", "--json", env={"PATH": "/nowhere:/bin"}).json["backends"]
     }
     assert (report["local"]["usable"], report["crc"]["lacks"]) == (True, ["crc on PATH"])
+
+
+@pytest.fixture
+def release(mirror, cold, real_server, monkeypatch):
+    """Two scenarios that run kubectl, and 1.27.16 on the mirror: files of 2 MiB that cannot start."""
+    monkeypatch.setenv("KUBEREPRO_RELEASE_MIRROR", mirror.url)
+    folder = mirror.folder / f"v1.27.16/bin/linux/{packages.ARCHITECTURE}"
+    for name in (*PROGRAMS, "kubectl"):
+        file = write(folder / name, "#!/bin/sh\nexit 1\n".ljust(2 << 20, "#"))
+        write(folder / f"{name}.sha256", hashlib.sha256(file.read_bytes()).hexdigest())
+    for name in "ab":
+        scenario(f"steps: [{{run: kubectl version}}]\n{QUICK}", name)
+    return folder
+
+
+@pytest.mark.parametrize("command", ["run", "cache prefetch"])
+def test_the_total_of_what_the_cache_lacks_is_said_before_any_download(release, cold, command):
+    said = kuberepro(*command.split(), "--k8s", "1.27").stderr.splitlines()
+    assert said[0] == f"Downloading 4 files, 8.0 MiB, into {cold}."
+    assert said[1].startswith("downloading upstream-")
+
+
+def test_no_total_is_said_when_nothing_will_be_downloaded(release, mirror):
+    assert "Downloading" not in kuberepro("run", "--k8s", "1.27", "--offline").stderr
+    assert kuberepro("run", "--k8s", "1.27", "--plan").status == 0
+    assert mirror.requests == []
+    assert kuberepro("cache", "prefetch", "--k8s", "1.27").status == 0
+    mirror.requests.clear()
+    assert "Downloading" not in kuberepro("run", "--k8s", "1.27").stderr
+    assert mirror.requests == []
+
+
+def test_a_file_whose_size_is_not_told_is_counted_apart(release):
+    (release / "kubectl").unlink()
+    assert "4 files, 6.0 MiB and 1 of unknown size" in kuberepro("run", "--k8s", "1.27").stderr
+
+
+def test_pytest_shows_the_total_and_the_progress_past_its_capture(release, mirror):
+    bodies_sent_by(mirror, pause=0.8)
+    said = pytest_("--k8s", "1.27").stderr
+    assert said.startswith("Downloading 4 files, 8.0 MiB")
+    assert re.search(r"downloading upstream-kube-apiserver-1.27.16: [1-6] MiB on disk", said)

@@ -16,6 +16,7 @@ from kuberepro.base import processes, versions
 from kuberepro.base.errors import BadInput, Skip
 from kuberepro.base.files import digest
 from kuberepro.downloads import packages
+from kuberepro.downloads.store import Entry
 from kuberepro.kube.components import PROGRAMS
 
 
@@ -73,10 +74,13 @@ class Local(Backend):
     def prefetch(self, spec: ClusterSpec) -> None:
         with ThreadPoolExecutor(1) as beside:
             etcd = beside.submit(copy_context().run, self._etcd, spec.build)
-            version = self._binaries(spec.version, spec.build)[1]
+            version = _own_binaries(Path(spec.build))[1] if spec.build else spec.version
+            assert version
+            if not spec.build:
+                self._release(version)
             if spec.start:
                 with suppress(Skip):
-                    self._binaries(self._first_version(spec.start, version), None)
+                    self._release(self._first_version(spec.start, version))
         etcd.result()
 
     @contextmanager
@@ -143,11 +147,13 @@ class Local(Backend):
         if folder:
             return _own_binaries(Path(folder))
         assert version
-        if version in self.pinned():
-            entry = packages.conda(self.store, "kubernetes-server", version)
-        else:
-            entry = packages.upstream(self.store, version, PROGRAMS)
+        entry = self._release(version)
         return entry.path / "bin", version, {"kubernetes": f"sha256:{entry.sha256}"}
+
+    def _release(self, version: str) -> Entry:
+        if version in self.pinned():
+            return packages.conda(self.store, "kubernetes-server", version)
+        return packages.upstream(self.store, version, PROGRAMS)
 
 
 def _upstream_patches() -> list[str]:

@@ -48,7 +48,8 @@ def _list(args: argparse.Namespace) -> None:
 
 
 def _prefetch(args: argparse.Namespace) -> None:
-    from kuberepro.running.plan import Planner  # listing and cleaning do without the models
+    from kuberepro.running import downloads  # listing and cleaning do without the models
+    from kuberepro.running.plan import Planner
     from kuberepro.subjects import provision
 
     scenarios, options = arguments.selected(args), arguments.options_of(args)
@@ -60,6 +61,8 @@ def _prefetch(args: argparse.Namespace) -> None:
             else choice.choose(options, display.notify, display.download)
         )
         cases = [case for case in Planner(backend).run(scenarios) if not case.skip]
+        if announcement := downloads.announcement(backend, cases):
+            display.notify(announcement)
         jobs = [partial(backend.prefetch, spec) for spec in {case.spec for case in cases}]
         jobs += [
             partial(

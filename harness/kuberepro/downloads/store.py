@@ -14,7 +14,7 @@ from kuberepro.base import locations
 from kuberepro.base.errors import Inconclusive
 from kuberepro.base.files import locked, size_of
 from kuberepro.base.lifelines import if_we_die
-from kuberepro.base.processes import Group, python_module
+from kuberepro.base.processes import Group, python_module, run
 from kuberepro.base.scheduling import Slots
 from kuberepro.base.waiting import until
 
@@ -22,6 +22,7 @@ Progress = Callable[[str, int | None], None]  # an entry's name, and its bytes s
 
 _STALL_SECONDS = 120
 _RECEIPT = "kuberepro.json"
+_WORKER = "kuberepro.downloads.worker"
 _workers = Slots(4)
 
 
@@ -46,20 +47,23 @@ class Entry:
         return str(json.loads((self.path / _RECEIPT).read_bytes())[0])
 
 
+def _folder_name(name: str, sources: Sequence[Source]) -> str:
+    identity = hashlib.sha256(" ".join(each.sha256 or each.url for each in sources).encode()).hexdigest()
+    return f"{name}-{identity[:8]}"
+
+
 class Store:
     def __init__(self, *, offline: bool = False, progress: Progress = lambda name, size: None) -> None:
         self.root = locations.cache() / "downloads"
         self.offline = offline
-        self._progress = progress
+        self.progress = progress
 
     def get(self, name: str, sources: Sequence[Source]) -> Entry:
-        identity = hashlib.sha256(" ".join(each.sha256 or each.url for each in sources).encode()).hexdigest()
-
         def fetch(target: Path) -> None:
             job = {"sources": [asdict(source) for source in sources], "target": str(target)}
             (target / _RECEIPT).write_text(json.dumps(self._ask_worker(name, job, target.parent)))
 
-        return Entry(self.make(f"{name}-{identity[:8]}", fetch))
+        return Entry(self.make(_folder_name(name, sources), fetch))
 
     def make(self, name: str, fill: Callable[[Path], None]) -> Path:
         """The entry's folder. If it is missing, `fill` is given an empty folder that then takes its place."""
@@ -105,7 +109,7 @@ class Store:
 
     def _ask_worker(self, name: str, job: dict[str, Any], folder: Path) -> Any:
         with _workers.hold(), Group(folder) as group:
-            argv = python_module("kuberepro.downloads.worker")
+            argv = python_module(_WORKER)
             worker = group.start(name, argv, cwd=folder, stdin=json.dumps(job), split=True)
             seen, moved = -1, time.monotonic()
 
@@ -113,14 +117,37 @@ class Store:
                 nonlocal seen, moved
                 if (size := size_of(folder)) != seen:
                     seen, moved = size, time.monotonic()
-                    self._progress(name, size)
+                    self.progress(name, size)
                 return worker.exit is not None or time.monotonic() - moved > _STALL_SECONDS
 
             try:
                 until(over, float("inf"), wake=group.wake, pause=0.2)
             finally:
-                self._progress(name, None)
+                self.progress(name, None)
             if worker.exit != 0:
                 why = f"nothing arrived for {_STALL_SECONDS} s" if worker.exit is None else worker.ending().strip()
                 raise Inconclusive(f"cannot download {name}: {why}")
             return json.loads(worker.output())
+
+
+class DryRun(Store):
+    """Notes the entries that the cache lacks, and fetches none. Their paths do not exist."""
+
+    def __init__(self, *, progress: Progress) -> None:
+        super().__init__(progress=progress)
+        self.missing: dict[Path, Sequence[Source]] = {}
+
+    def get(self, name: str, sources: Sequence[Source]) -> Entry:
+        path = self.root / _folder_name(name, sources)
+        if not path.is_dir():
+            self.missing[path] = sources
+        return Entry(path)
+
+    def sizes(self) -> list[int | None]:
+        """The bytes of each missing file as it is sent, or None where its server does not say."""
+        sources = [asdict(source) for each in self.missing.values() for source in each]
+        try:
+            answer = run("asking for sizes", python_module(_WORKER), 20, stdin=json.dumps({"measure": sources}))
+        except (Inconclusive, OSError):
+            return [None] * len(sources)
+        return list(json.loads(answer))

@@ -9,6 +9,9 @@ import io
 import json
 import os
 import sys
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPException
 from pathlib import Path
 from typing import IO, Any
 
@@ -30,8 +33,22 @@ def _channel() -> Channel:
     return Channel(os.environ.get("KUBEREPRO_CONDA_MIRROR") or "conda-forge")
 
 
+def _url(source: dict[str, Any]) -> str:
+    return source["url"] or f"{_channel().base_url.rstrip('/')}/{source['conda']}"
+
+
+def _size(source: dict[str, Any]) -> int | None:
+    """py-rattler cannot ask for headers alone. A failure here is left for the download itself to explain."""
+    request = urllib.request.Request(_url(source), method="HEAD", headers={"User-Agent": "kuberepro"})
+    try:
+        with urllib.request.urlopen(request, timeout=5) as response:
+            return int(response.headers.get("Content-Length", ""))
+    except (OSError, ValueError, HTTPException):
+        return None
+
+
 async def _fetch(client: Client, source: dict[str, Any], target: Path) -> str:
-    url = source["url"] or f"{_channel().base_url.rstrip('/')}/{source['conda']}"
+    url = _url(source)
     expected = source["sha256"]
     if source["checksum_url"]:
         published = io.BytesIO()
@@ -53,6 +70,9 @@ async def _fetch(client: Client, source: dict[str, Any], target: Path) -> str:
 
 
 async def _work(job: dict[str, Any]) -> Any:
+    if "measure" in job:
+        with ThreadPoolExecutor(16) as threads:
+            return list(threads.map(_size, job["measure"]))
     client = Client.default_client(max_retries=2, timeout=1800)
     if "sources" in job:
         return [await _fetch(client, source, Path(job["target"])) for source in job["sources"]]

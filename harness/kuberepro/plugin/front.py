@@ -1,6 +1,7 @@
 """The runner behind a pytest session. The selected cases are submitted ahead, and each item waits for its own."""
 
 import os
+import time
 from collections.abc import Generator
 from concurrent.futures import Future
 from typing import Any
@@ -20,6 +21,7 @@ from kuberepro.scenario.loading import Loader
 from kuberepro.session import Session, awaited
 
 _FRONT = pytest.StashKey["Front"]()
+_PROGRESS_SECONDS = 3  # between two lines about one download
 
 
 class _PastCapture(Display):
@@ -29,9 +31,22 @@ class _PastCapture(Display):
         super().__init__()
         capture = config.pluginmanager.get_plugin("capturemanager")
         self._stderr = os.dup(2) if not capture else _uncaptured_stderr(capture)
+        self._last_told: dict[str, float] = {}
 
     def notify(self, message: str) -> None:
         os.write(self._stderr, f"{text.printable(message)}\n".encode())
+
+    def download(self, name: str, size: int | None) -> None:
+        """Plain lines, since pytest owns the terminal and tox may only have a pipe."""
+        now = time.monotonic()
+        if size is None:
+            self._last_told.pop(name, None)
+        elif name not in self._last_told:
+            self._last_told[name] = now
+            self.notify(f"downloading {name}")
+        elif now - self._last_told[name] >= _PROGRESS_SECONDS:
+            self._last_told[name] = now
+            self.notify(f"downloading {name}: {size >> 20} MiB on disk")
 
     def finished(self, result: Result) -> None:
         """pytest shows that itself."""

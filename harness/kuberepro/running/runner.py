@@ -19,6 +19,7 @@ from kuberepro.engine.site import Site
 from kuberepro.engine.tenants import Company
 from kuberepro.results.record import Result
 from kuberepro.results.store import RunFolder
+from kuberepro.running import downloads
 from kuberepro.running.attempt import TROUBLES, Attempt, record_trouble
 from kuberepro.running.case import Case
 from kuberepro.running.tally import Tally, link
@@ -94,6 +95,9 @@ class Runner:
 
     def submit(self, cases: Sequence[Case]) -> list[Future[Result]]:
         self.folder.plan(case.blank_result() for case in cases)
+        with cancelled_by(self._cancel):
+            if announcement := downloads.announcement(self._backend, cases):
+                self._notify(announcement)
         tallies = [Tally(case) for case in cases]
         link(tallies)
         self._candidates += [each for each in tallies if each.baseline]
