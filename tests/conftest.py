@@ -146,10 +146,9 @@ class Running:
         found = []
         for process in psutil.process_iter():
             with suppress(psutil.Error):
-                if (
-                    process.environ().get("TMPDIR", "").startswith(str(self.temporary))
-                    and process.pid != self.process.pid
-                ):
+                # A step's TMPDIR may be a shorter one elsewhere, but its HOME is below ours.
+                folders = [process.environ().get(name, "") for name in ("TMPDIR", "HOME")]
+                if any(each.startswith(str(self.temporary)) for each in folders) and process.pid != self.process.pid:
                     found.append(process)
         return found
 

@@ -3,12 +3,14 @@
 import os
 import shutil
 import stat
+import tempfile
 import threading
 from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
 from kuberepro.base.errors import Crash
+from kuberepro.base.lifelines import if_we_die
 from kuberepro.base.processes import Group
 from kuberepro.engine.crashes import CrashDetector, traced
 from kuberepro.kube import kubeconfig
@@ -16,6 +18,21 @@ from kuberepro.scenario.loading import Scenario
 
 # Nothing else of the user's environment gets in: it may hold credentials, proxies, or settings that change a tool.
 _INHERITED = ("LANG", "LC_ALL", "TZ", "PYENV_ROOT", "PYENV_VERSION", "LD_LIBRARY_PATH")
+
+# Tools such as Terraform make Unix sockets in TMPDIR. A socket's path has at most 103 bytes on macOS and 107 on Linux.
+_LONGEST_TMPDIR = 64
+
+
+def _short_enough(stack: ExitStack, temporary: Path) -> Path:
+    """The folder itself if a socket fits in it, and otherwise a private one in /tmp that goes with the stack."""
+    if len(os.fsencode(temporary)) <= _LONGEST_TMPDIR:
+        return temporary
+    try:
+        short = tempfile.TemporaryDirectory(prefix="kuberepro-", dir="/tmp", ignore_cleanup_errors=True)
+    except OSError:  # most tools make no socket, and can do with the long one
+        return temporary
+    stack.enter_context(if_we_die("rm", "-rf", short.name))
+    return Path(stack.enter_context(short))
 
 
 class Workspace:
@@ -41,7 +58,7 @@ class Workspace:
         self.env = {name: os.environ[name] for name in _INHERITED if name in os.environ} | {
             "PATH": os.pathsep.join((str(self.bin), os.environ.get("PATH", os.defpath))),
             "HOME": str(self.home),
-            "TMPDIR": str(temporary),
+            "TMPDIR": str(_short_enough(stack, temporary)),
             "KUBECONFIG": str(self.kubeconfig),
             "NAMESPACE": namespace,
         }
