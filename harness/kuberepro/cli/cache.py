@@ -2,11 +2,12 @@
 
 import argparse
 import fnmatch
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from kuberepro.backends import choice, warm
-from kuberepro.base.errors import BadInput
+from kuberepro.base.errors import BadInput, Skip
 from kuberepro.base.files import size_of
 from kuberepro.cli import arguments
 from kuberepro.downloads.store import Store
@@ -71,8 +72,19 @@ def _prefetch(args: argparse.Namespace) -> None:
             for case in cases
         ]
         with ThreadPoolExecutor(4) as threads:
-            list(threads.map(lambda job: job(), jobs))
+            reasons = set(threads.map(_reason_to_skip, jobs))
+        for reason in sorted(filter(None, reasons)):
+            display.notify(f"Some cases will be skipped: {reason}")
     print(f"The cache has what {len(cases)} cases need.")
+
+
+def _reason_to_skip(job: Callable[[], None]) -> str | None:
+    """Does the job. A tool with no build for this platform must not keep the others from being fetched."""
+    try:
+        job()
+    except Skip as reason:
+        return str(reason)
+    return None
 
 
 def _clean(args: argparse.Namespace) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from kuberepro.base import locations, versions
-from kuberepro.base.errors import BadInput
+from kuberepro.base.errors import BadInput, Skip
 from kuberepro.base.files import write_whole
 from kuberepro.downloads.store import Entry, Source, Store
 
@@ -44,14 +44,22 @@ def available(store: Store, package: str) -> dict[str, Source]:
 
 
 def resolve(store: Store, package: str, wanted: str) -> tuple[str, Source]:
-    """The full version that `wanted` stands for, and its package."""
+    """The full version that `wanted` stands for, and its package. Raises Skip if only this platform lacks it."""
     table = pinned(package)
     if not versions.newest_matching(wanted, list(table)):
         table = _remembered_index(store, package, wanted)
     version = versions.newest_matching(wanted, list(table))
+    if not version and not store.offline and _is_built_elsewhere(package, wanted):
+        raise Skip(f"conda-forge has no build of {package} {wanted} for {PLATFORM}")
     if not version:
         raise BadInput(f"conda-forge has no {package} {wanted} for {PLATFORM}; it has {', '.join(table) or 'none'}")
     return version, table[version]
+
+
+def _is_built_elsewhere(package: str, wanted: str) -> bool:
+    """Whether we pin the version for linux-64, which tells a missing build from a mistyped name or number."""
+    table = pins("local")["linux-64"].get(package) or pins("tools")["linux-64"].get(package, {})
+    return versions.newest_matching(wanted, list(table)) is not None
 
 
 def _remembered_index(store: Store, package: str, wanted: str) -> dict[str, Source]:
@@ -92,4 +100,6 @@ def kubectl_version(server: str) -> str:
 def kubectl(store: Store, version: str) -> Entry:
     if version in pinned("kubernetes-client"):
         return conda(store, "kubernetes-client", version)
+    if PLATFORM == "osx-arm64" and versions.within(version, "<1.21"):
+        raise Skip(f"kubectl {version} has no build for Apple silicon; the first is 1.21")
     return upstream(store, version, ["kubectl"])

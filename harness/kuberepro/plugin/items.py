@@ -6,7 +6,7 @@ from typing import Any
 
 import pytest
 
-from kuberepro.base.errors import BadInput
+from kuberepro.base.errors import BadInput, Skip
 from kuberepro.plugin.front import front_of
 from kuberepro.plugin.keys import CASE, RESULT
 from kuberepro.reporting import junit, text
@@ -24,6 +24,8 @@ class ScenarioCollector(pytest.File):
             cases = front.session.planner.cases_of(front.loader.load(self.path))
         except BadInput as error:
             raise self.CollectError(str(error)) from error
+        except Skip as reason:  # --build names a version that has no build for this platform
+            pytest.skip(str(reason))
         for case in cases:
             item = CaseItem.from_parent(self, name=case.name, case=case)
             item.extra_keyword_matches |= {case.scenario.subject.name, *case.scenario.file.tags}
