@@ -16,6 +16,7 @@ from kuberepro.base import processes, versions
 from kuberepro.base.errors import BadInput, Skip
 from kuberepro.base.files import digest
 from kuberepro.downloads import packages
+from kuberepro.downloads.store import Entry
 from kuberepro.kube.components import PROGRAMS
 
 
@@ -33,14 +34,21 @@ class Local(Backend):
         return list(packages.pinned("kubernetes-server"))
 
     def default_version(self) -> str | None:
-        return next(reversed(warm.running()), None) or super().default_version()
+        return next(reversed(warm.running()), None) or super().default_version() or _upstream_patches()[-1]
 
     def resolve(self, wanted: str) -> str:
-        if self.options.upstream and len(versions.parse(wanted)) == 3:
+        """A pinned version if one matches, and otherwise a patch release that comes from upstream."""
+        if pinned := versions.newest_matching(wanted, self.pinned()):
+            return pinned
+        if len(versions.parse(wanted)) == 3:
             return versions.plain(wanted)
-        if not self.pinned():
-            raise BadInput(f"on {packages.PLATFORM}, name a patch release such as 1.34.3 and add --upstream")
-        return super().resolve(wanted)
+        if patch := versions.newest_matching(wanted, _upstream_patches()):
+            return patch
+        minors = dict.fromkeys(map(versions.minor, sorted([*self.pinned(), *_upstream_patches()], key=versions.parse)))
+        raise BadInput(
+            f"local has no Kubernetes {wanted}. It has {', '.join(minors)}. "
+            f"For another, name its patch release, such as {versions.plain(wanted)}.0"
+        )
 
     def lacks(self) -> list[str]:
         if packages.SYSTEM != "linux":
@@ -66,10 +74,13 @@ class Local(Backend):
     def prefetch(self, spec: ClusterSpec) -> None:
         with ThreadPoolExecutor(1) as beside:
             etcd = beside.submit(copy_context().run, self._etcd, spec.build)
-            version = self._binaries(spec.version, spec.build)[1]
+            version = _own_binaries(Path(spec.build))[1] if spec.build else spec.version
+            assert version
+            if not spec.build:
+                self._release(version)
             if spec.start:
                 with suppress(Skip):
-                    self._binaries(self._first_version(spec.start, version), None)
+                    self._release(self._first_version(spec.start, version))
         etcd.result()
 
     @contextmanager
@@ -136,11 +147,18 @@ class Local(Backend):
         if folder:
             return _own_binaries(Path(folder))
         assert version
-        if version in self.pinned():
-            entry = packages.conda(self.store, "kubernetes-server", version)
-        else:
-            entry = packages.upstream(self.store, version, PROGRAMS)
+        entry = self._release(version)
         return entry.path / "bin", version, {"kubernetes": f"sha256:{entry.sha256}"}
+
+    def _release(self, version: str) -> Entry:
+        if version in self.pinned():
+            return packages.conda(self.store, "kubernetes-server", version)
+        return packages.upstream(self.store, version, PROGRAMS)
+
+
+def _upstream_patches() -> list[str]:
+    """One patch release of each minor, oldest first. They are kind's, so that one row adds a minor to both backends."""
+    return list(packages.pins("kind")["images"])
 
 
 @cache

@@ -2,11 +2,12 @@
 
 import argparse
 import fnmatch
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from kuberepro.backends import choice, warm
-from kuberepro.base.errors import BadInput
+from kuberepro.base.errors import BadInput, Skip
 from kuberepro.base.files import size_of
 from kuberepro.cli import arguments
 from kuberepro.downloads.store import Store
@@ -48,7 +49,8 @@ def _list(args: argparse.Namespace) -> None:
 
 
 def _prefetch(args: argparse.Namespace) -> None:
-    from kuberepro.running.plan import Planner  # listing and cleaning do without the models
+    from kuberepro.running import downloads  # listing and cleaning do without the models
+    from kuberepro.running.plan import Planner
     from kuberepro.subjects import provision
 
     scenarios, options = arguments.selected(args), arguments.options_of(args)
@@ -60,6 +62,8 @@ def _prefetch(args: argparse.Namespace) -> None:
             else choice.choose(options, display.notify, display.download)
         )
         cases = [case for case in Planner(backend).run(scenarios) if not case.skip]
+        if announcement := downloads.announcement(backend, cases):
+            display.notify(announcement)
         jobs = [partial(backend.prefetch, spec) for spec in {case.spec for case in cases}]
         jobs += [
             partial(
@@ -68,8 +72,19 @@ def _prefetch(args: argparse.Namespace) -> None:
             for case in cases
         ]
         with ThreadPoolExecutor(4) as threads:
-            list(threads.map(lambda job: job(), jobs))
+            reasons = set(threads.map(_reason_to_skip, jobs))
+        for reason in sorted(filter(None, reasons)):
+            display.notify(f"Some cases will be skipped: {reason}")
     print(f"The cache has what {len(cases)} cases need.")
+
+
+def _reason_to_skip(job: Callable[[], None]) -> str | None:
+    """Does the job. A tool with no build for this platform must not keep the others from being fetched."""
+    try:
+        job()
+    except Skip as reason:
+        return str(reason)
+    return None
 
 
 def _clean(args: argparse.Namespace) -> None:
