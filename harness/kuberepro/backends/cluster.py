@@ -122,8 +122,9 @@ class Backend(ABC):
         pinned = self.pinned()
         version = versions.newest_matching(wanted, pinned) if pinned else versions.plain(wanted)
         if not version:
-            hint = "name its patch release and add --upstream" if self.name == "local" else "give its --image"
-            raise BadInput(f"{self.name} has no Kubernetes {wanted}. It has {', '.join(pinned)}. For another, {hint}")
+            raise BadInput(
+                f"{self.name} has no Kubernetes {wanted}. It has {', '.join(pinned)}. For another, give its --image"
+            )
         return version
 
     def default_version(self) -> str | None:
