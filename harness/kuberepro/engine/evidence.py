@@ -60,9 +60,9 @@ def _event_line(event: dict[str, Any]) -> str:
 
 
 def _learn_secrets(sandbox: Sandbox) -> None:
-    """The client learns from each list of Secrets that passes it, such as those that tools and controllers made."""
+    """Learns the values of the Secrets that tools and controllers have made."""
     cluster, tenant = sandbox.site.cluster, sandbox.tenant
-    _list(sandbox, f"/api/v1/namespaces/{sandbox.namespace}/secrets")
+    sandbox.client.redactor.learn(cluster.api.read(f"/api/v1/namespaces/{sandbox.namespace}/secrets", timeout=3).object)
     # On our own cluster, tools read other namespaces directly.
     if cluster.ours and any(target.namespace != sandbox.namespace for _, target in tenant.sensitive_requests):
         others = cluster.api.read("/api/v1/secrets", timeout=3).object
