@@ -94,12 +94,13 @@ def test_on_kind_a_pod_really_runs_and_flags_and_gates_take_effect():
 
 @pytest.mark.engine
 def test_cases_share_a_kind_cluster_through_the_proxy_which_passes_exec_and_moves_who_reaches_out():
+    arguments = on("kind")
     pod = f"kubectl run p --image {os.environ['WORKLOAD_IMAGE']} -- sleep 600"
     ready = "{wait: {get: pod/p, like: {status: {phase: Running}}}}"
     steps = f"[{{run: {pod}}}, {ready}, {{id: r, run: kubectl exec -i p -- cat, stdin: hello}}]"
     scenario(f"timeout: 2m\nsteps: {steps}\noutcomes: {{buggy: r.stdout == '', fixed: r.stdout == 'hello'}}", "execs")
     scenario(f"steps: [{{run: kubectl create namespace other}}]\n{QUICK}", "reaches")
-    done = kuberepro("run", *on("kind"))
+    done = kuberepro("run", *arguments)
     assert [(case["observed"], bool(case["own_cluster"])) for case in done.cases] == [
         ("fixed", False),
         ("fixed", True),
