@@ -194,3 +194,12 @@ def test_a_background_step_may_give_the_build_that_does_nothing_its_no():
     outcomes = "outcomes: {buggy: r.stdout.contains('bad'), fixed: r.stdout.contains('good')}"
     scenario(f"subject: tool\nproof: {{../../bad: buggy}}\n{steps}\n{outcomes}")
     assert [each.status for each in run(command="prove") if each.role == "idle"] == ["passed"]
+
+
+def test_the_stacks_that_an_old_verbose_kubectl_adds_to_an_error_are_no_crash():
+    scenario("""
+        requires: {tools: {kubectl: 1.23.6}}
+        steps: [{id: r, run: kubectl get configmap none -v=6, may_fail: true}]
+        outcomes: {buggy: r.exit == 0, fixed: r.stderr.contains("goroutine 1")}
+    """)
+    assert [each.observed for each in run()] == ["fixed"]

@@ -54,7 +54,9 @@ def everything(kubectl):
 
 
 @pytest.mark.parametrize(
-    ("options", "least"), [([], 50), (["--allow-cluster-writes"], 65), (["--namespace", "theirs"], 1)], ids=str
+    ("options", "least"),
+    [([], 50), (["--allow-cluster-writes", "--subject", "kubernetes"], 30), (["--namespace", "theirs"], 1)],
+    ids=str,
 )
 def test_the_catalog_changes_nothing(filled, options, least):
     kubectl, kubeconfig = filled

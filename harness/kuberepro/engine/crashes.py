@@ -27,6 +27,8 @@ _STACK_TRACE = re.compile(
     r"|Exception in thread \"|Node\.js v\d).*",
     re.MULTILINE,
 )
+# With -v, an old kubectl adds every goroutine's stack to an ordinary error.
+_VERBOSE_KUBECTL_ERROR = re.compile(r"^F\d{4} .* helpers\.go:\d+\] ", re.MULTILINE)
 # What an interpreter prints when it cannot load the program, which then has not run at all.
 _NOT_LOADED = re.compile(
     r"^(?:(?:\S*/)?(?:python|ruby)[\d.]*: |(?:Syntax|Indentation|Tab)Error: |Can't (?:open perl script|locate) "
@@ -79,7 +81,8 @@ class CrashDetector:
     def _examine_output(self) -> None:
         """Something has failed, and only the output can tell an answer from a crash."""
         output = f"{self.process.errors()}\n{self.process.output()}"
-        self._note_text(_FATAL.search(output) or _STACK_TRACE.search(output) or _NOT_LOADED.search(output))
+        stack_trace = None if _VERBOSE_KUBECTL_ERROR.search(output) else _STACK_TRACE.search(output)
+        self._note_text(_FATAL.search(output) or stack_trace or _NOT_LOADED.search(output))
         for program, status in self._failed_programs if not output.strip() else ():
             if status == 1 and _INTERPRETER.fullmatch(program.name):
                 reason = "exited with status 1 and we saw no message, so it may have died of an uncaught exception"
