@@ -219,7 +219,7 @@ def test_markup_in_a_record_is_shown_as_text_on_both_pages(browser):
     steps, attachments = [StepRecord(markup, "passed", 1, 1, markup)], [Attachment(markup, "text/html", markup)]
     lists = {"tags": [markup], "links": ["javascript:void(0)"], "steps": steps, "attachments": attachments}
     stored("reports", record(markup, **BROKEN | texts | lists))
-    assert kuberepro("report").status == 0
+    assert kuberepro("report").status == 3
     intruders = "document.querySelectorAll('#planted, img[src^=http], a[href^=javascript]').length"
     browser.open("reports/grid.html")
     assert shown_rows(browser) == [markup]
