@@ -56,3 +56,9 @@ def size_of(folder: Path) -> int:
 def digest(file: Path) -> str:
     with file.open("rb") as stream:
         return f"sha256:{hashlib.file_digest(stream, 'sha256').hexdigest()}"
+
+
+def is_script(program: Path) -> bool:
+    """Whether the file begins with #!."""
+    with program.open("rb") as file:
+        return file.read(2) == b"#!"

@@ -32,9 +32,10 @@ class Checks:
     def refuse(self, method: str, url: str, body: Any, dry_run: Callable[[], Response]) -> Response | None:
         """The answer to a request that must not reach the server."""
         try:
-            sent = body if isinstance(body, bytes) else json.dumps(body).encode()
-            if self.guard and (answer := self.guard.check(method, url, sent, dry_run)):
-                return answer
+            if self.guard:
+                sent = body if isinstance(body, bytes) else json.dumps(body).encode()
+                if answer := self.guard.check(method, url, sent, dry_run):
+                    return answer
         except Objection as objection:
             self.refusal = self.refusal or str(objection)
             return Response.refusal(403, f"refused by kuberepro: {objection}")

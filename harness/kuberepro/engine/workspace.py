@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from kuberepro.base.errors import Crash
+from kuberepro.base.files import is_script
 from kuberepro.base.lifelines import if_we_die
 from kuberepro.base.processes import Group
 from kuberepro.engine.crashes import CrashDetector, traced
@@ -70,9 +71,8 @@ class Workspace:
 
     def add_plain_program(self, program: Path) -> None:
         """Names a program that needs no tracing unless it is a script, because its own exit status tells all."""
-        with program.open("rb") as file:
-            if file.read(2) != b"#!":
-                self._no_wrappers.add(program.resolve())
+        if not is_script(program):
+            self._no_wrappers.add(program.resolve())
 
     def start(
         self, name: str, argv: list[str], env: Mapping[str, str] | None = None, stdin: str = "", split: bool = True

@@ -10,7 +10,7 @@ from typing import Any
 
 from kuberepro.base import versions
 from kuberepro.base.errors import BadInput, Inconclusive
-from kuberepro.base.files import digest, leaves_its_folder
+from kuberepro.base.files import digest, is_script, leaves_its_folder
 from kuberepro.downloads import packages
 from kuberepro.downloads.store import Store
 from kuberepro.engine.sandbox import Sandbox
@@ -96,16 +96,11 @@ def equip(sandbox: Sandbox, subject: Subject, executable: Executable) -> dict[st
 
 def _link(link: Path, executable: Executable) -> None:
     """Through a symbolic link, a script would look for its other files in the wrong folder."""
-    if executable.is_own and os.access(executable.path, os.X_OK) and _is_script(executable.path):
+    if executable.is_own and os.access(executable.path, os.X_OK) and is_script(executable.path):
         link.write_text(f'#!/bin/sh\nexec {shlex.quote(str(executable.path))} "$@"\n', "utf-8")
         link.chmod(0o755)
     else:
         link.symlink_to(executable.path)
-
-
-def _is_script(program: Path) -> bool:
-    with program.open("rb") as file:
-        return file.read(2) == b"#!"
 
 
 def _variables(subject: Subject, executable: Executable, namespace: str, home: Path) -> dict[str, Any]:
