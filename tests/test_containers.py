@@ -16,7 +16,7 @@ import kuberepro as api
 from conftest import Running, crd, eventually, kuberepro, run, scenario, write
 from kuberepro.backends import k3s, kind
 from kuberepro.backends.cluster import ClusterSpec
-from kuberepro.base.errors import BadInput
+from kuberepro.base.errors import BadInput, Inconclusive
 from kuberepro.downloads.store import Store
 from kuberepro.options import Options
 from kuberepro.subjects import releases
@@ -61,6 +61,25 @@ def test_podman_under_the_name_docker_is_podman(monkeypatch):
     assert kind.engine.__wrapped__() == "podman"
 
 
+@pytest.mark.parametrize("failures", [2, 1000])
+def test_a_deletion_that_fails_is_tried_again_and_then_reported(failures, monkeypatch):
+    script = """
+        #!/bin/sh
+        # A FAKE driver, whose cluster never starts.
+        [ "$1" = create ] && echo "no image" >&2 && exit 1
+        echo try >> {tries}
+        [ "$(wc -l < {tries})" -gt {failures} ] || {{ echo "did not die within timeout" >&2; exit 1; }}
+    """
+    tries = Path("tries").absolute()
+    driver = write("driver", script.format(tries=tries, failures=failures))
+    monkeypatch.setattr(kind.Kind, "driver", lambda _, job: [str(driver), job["do"]])
+    monkeypatch.setattr("kuberepro.backends.containers.DELETE_SECONDS", 2.5)
+    wanted = "no image" if failures == 2 else "(?s)left behind: the containers of kuberepro-.*did not die"
+    with pytest.raises(Inconclusive, match=wanted), kind.Kind(Options(), Store()).running(SPEC, {}):
+        pass
+    assert len(tries.read_text().split()) >= 3
+
+
 def on(backend):
     return ["--backend", backend, "--image", image_for(backend), "--json"]
 
@@ -90,6 +109,7 @@ def test_on_kind_a_pod_really_runs_and_flags_and_gates_take_effect():
     """)
     done = kuberepro("run", *arguments)
     assert done.cases[0]["observed"] == "fixed", done.stdout
+    assert (done.status, containers()) == (0, []), done.stderr
 
 
 @pytest.mark.engine
@@ -105,6 +125,7 @@ def test_cases_share_a_kind_cluster_through_the_proxy_which_passes_exec_and_move
         ("fixed", False),
         ("fixed", True),
     ], done.stdout
+    assert (done.status, containers()) == (0, []), done.stderr
 
 
 @pytest.mark.engine

@@ -13,13 +13,15 @@ import yaml
 from kuberepro.backends import readiness
 from kuberepro.backends.cluster import Backend, Cluster, ClusterSpec, check_version
 from kuberepro.base import processes, versions
+from kuberepro.base.errors import CleanupFailed, Inconclusive
 from kuberepro.base.lifelines import if_we_die, scratch
-from kuberepro.base.waiting import cancelled_by, wait_for
+from kuberepro.base.waiting import cancelled_by, until, wait_for
 from kuberepro.downloads import packages
 from kuberepro.kube import kubeconfig
 from kuberepro.kube.api import Api
 
 START_SECONDS = 900  # the image may have to be pulled
+DELETE_SECONDS = 60
 
 
 class InContainers(Backend):
@@ -64,7 +66,24 @@ class InContainers(Backend):
                     yield cluster, job
             finally:
                 with cancelled_by(None):
-                    processes.run(f"deleting {job['name']}", delete, 180)
+                    _delete(job["name"], delete)
+
+
+def _delete(name: str, command: list[str]) -> None:
+    """Deletes a cluster. An engine gives up on a container whose processes are slow to die, so it is asked again."""
+    failure: Inconclusive | None = None
+
+    def deleted() -> bool:
+        nonlocal failure
+        try:
+            processes.run(f"deleting {name}", command, 180)
+        except Inconclusive as error:
+            failure = error
+            return False
+        return True
+
+    if not until(deleted, DELETE_SECONDS, pause=1):
+        raise CleanupFailed(f"left behind: the containers of {name}. {failure}")
 
 
 @contextmanager

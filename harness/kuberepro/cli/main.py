@@ -70,7 +70,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     gc.disable()  # imports make many objects and no garbage
-    args = parser_for(argv[0] if argv else None).parse_args(argv)
+    try:
+        args = parser_for(argv[0] if argv else None).parse_args(argv)
+    except KeyboardInterrupt:
+        return INTERRUPTED
     gc.freeze()
     gc.enable()
     for number in stop_signals():
