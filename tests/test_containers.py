@@ -227,7 +227,7 @@ def test_a_vendors_image_runs_beside_a_real_release(vendor):
 @pytest.mark.engine
 def test_an_installed_controller_is_replaced_only_when_asked_and_put_back(vendor, mirror, monkeypatch):
     with api.cluster(backend="kind", image=image_for("kind")) as cluster, cluster.namespace() as holder:
-        load = cluster._site.cluster.load_image
+        load = cluster._environment.cluster.load_image
         name, identities = load(str(Path("candidate.tar").absolute()))
         ask = [kind.engine(), "image", "inspect", "--format", "{{index .RepoDigests 0}} {{.RepoTags}}", name]
         described = subprocess.check_output(ask, text=True)

@@ -16,7 +16,7 @@ from conftest import Running, kuberepro, run, scenario, write
 from kuberepro.backends import choice
 from kuberepro.base.errors import Inconclusive
 from kuberepro.downloads import packages
-from kuberepro.downloads.store import Source, Store
+from kuberepro.downloads.store import Download, Store
 from kuberepro.kube.certificates import Authority
 from kuberepro.kube.components import PROGRAMS
 from kuberepro.options import Options
@@ -60,7 +60,7 @@ def publish_tool(mirror, version):
     record["sha256"] = hashlib.sha256(archive.getvalue()).hexdigest()
     write(file.with_name("repodata.json"), json.dumps({"packages": {file.name: record}}))
     file.write_bytes(archive.getvalue())
-    return file, Source(conda=f"{packages.PLATFORM}/{file.name}", sha256=record["sha256"])
+    return file, Download(conda=f"{packages.PLATFORM}/{file.name}", sha256=record["sha256"])
 
 
 @pytest.fixture

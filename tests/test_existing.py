@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from conftest import Running, crd, eventually, kuberepro, run, scenario, write
-from kuberepro.engine import site, verdict
+from kuberepro.engine import environment, verdict
 
 MAP = "{apiVersion: v1, kind: ConfigMap, metadata: {name: mine}}"
 ROLE = "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: mine}}"
@@ -245,7 +245,7 @@ def test_stand_ins_come_and_go_with_their_crds(untouched):
 
 
 def test_a_finalizer_that_sticks_is_named_and_not_removed(theirs, warm, monkeypatch):
-    monkeypatch.setattr(site, "CLEANUP_SECONDS", 1)
+    monkeypatch.setattr(environment, "CLEANUP_SECONDS", 1)
     scenario(f"steps: [{{create: {MAP.replace('mine', 'held, finalizers: [example.com/hold]')}}}]\n{FIXED}")
     (result,) = run(kubeconfig=Path(warm["kubeconfig"]), namespace="lent")
     theirs('-n lent patch configmap held --type merge -p {"metadata":{"finalizers":null}}')

@@ -201,7 +201,7 @@ def test_the_users_kubeconfig_is_neither_read_nor_written():
 def test_a_warm_cluster_that_was_killed_is_noticed_and_replaced():
     first = kuberepro("up", "--k8s", "1.33", "--json").json["clusters"][0]
     for slot in warm.slots("1.33.4"):
-        os.kill(slot.keeper(), signal.SIGKILL)
+        os.kill(slot.daemon_pid(), signal.SIGKILL)
     eventually(lambda: not Path(first["kubeconfig"]).exists())
     scenario(QUICK)
     assert kuberepro("run", "--k8s", "1.33").status == 0

@@ -92,7 +92,7 @@ def clusters(monkeypatch):
     used, finish = [], attempt.Attempt._finish
 
     def note(self, sandbox):
-        used.append((sandbox.result.build, sandbox.site.cluster.api.endpoint.server))
+        used.append((sandbox.result.build, sandbox.environment.cluster.api.endpoint.server))
         finish(self, sandbox)
 
     monkeypatch.setattr(attempt.Attempt, "_finish", note)

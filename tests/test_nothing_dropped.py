@@ -9,7 +9,7 @@ import kuberepro as api
 from conftest import kuberepro, run, scenario, write
 from kuberepro.base.errors import CleanupFailed
 from kuberepro.cli.main import main
-from kuberepro.engine.site import Site
+from kuberepro.engine.environment import Environment
 from kuberepro.running.changed import changed_since
 from kuberepro.scenario import catalog
 
@@ -117,7 +117,7 @@ def test_python_and_bisect_report_a_failed_clean_up(warm, monkeypatch, capsys):
     def fail(_):
         raise CleanupFailed("left behind: something")
 
-    monkeypatch.setattr(Site, "_tidy", fail)
+    monkeypatch.setattr(Environment, "_tidy", fail)
     scenario("subject: kubectl\n" + SAYS.replace("run: tool", "run: printf good"))
     with pytest.raises(api.Inconclusive, match="left behind") as caught:
         api.run(k8s="1.29")

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from conftest import kuberepro
 from kuberepro.reporting import changes, grid_text
 from kuberepro.reporting.grid import Grid
-from kuberepro.reporting.merging import Entry, merge
+from kuberepro.reporting.merging import RunResult, merge
 from kuberepro.results.record import Result
 from kuberepro.results.store import RunFolder
 
@@ -44,7 +44,7 @@ def stored(folder, *results, unfinished=()):
 
 
 def cells(*results):
-    return merge(Entry(f"run-{each.id}", each) for each in results)
+    return merge(RunResult(f"run-{each.id}", each) for each in results)
 
 
 def report(*arguments):

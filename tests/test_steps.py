@@ -14,7 +14,7 @@ from conftest import crd, eventually, kuberepro, run, scenario, write
 from kuberepro.backends import warm as warm_clusters
 from kuberepro.downloads import packages
 from kuberepro.downloads.store import Store
-from kuberepro.engine.sources import Reading, Selection, Source
+from kuberepro.engine.readers import Reader, Reading, Selection
 
 pytestmark = pytest.mark.usefixtures("warm")
 
@@ -231,7 +231,7 @@ def test_a_watch_that_ends_is_resumed_and_one_that_is_too_old_starts_afresh():
     late = {"apiVersion": "example.com/v1", "kind": "Late", "metadata": {"name": "a"}}
     with kuberepro_api.cluster("1.29") as cluster, cluster.namespace() as namespace:
         namespace.create(json.loads(crd("Late")))
-        source = Source(namespace._sandbox.client, Selection("late/a", namespace.name, ""), threading.Event())
+        source = Reader(namespace._sandbox.client, Selection("late/a", namespace.name, ""), threading.Event())
         source.refresh()
         source.reading = Reading([], revision=1)  # older than the new kind's watch cache: 410 Gone
         source.watch()

@@ -11,8 +11,8 @@ from kuberepro.backends.cluster import Backend, ClusterSpec
 from kuberepro.base.errors import BadInput, CleanupFailed, Inconclusive
 from kuberepro.downloads.store import Store
 from kuberepro.engine import sealing, steps
+from kuberepro.engine.environment import Environment
 from kuberepro.engine.sandbox import Sandbox
-from kuberepro.engine.site import Site
 from kuberepro.engine.tenants import Company, Needs
 from kuberepro.options import Options
 from kuberepro.reporting import text
@@ -61,29 +61,29 @@ def cluster(k8s: str | None = None, **options: Any) -> Iterator["Cluster"]:
 def start(backend: Backend, version: str | None) -> Iterator["Cluster"]:
     with ExitStack() as stack:
         started = stack.enter_context(backend.start(ClusterSpec(version, owner="Python")))
-        yield Cluster(Site(stack, started, backend.options, Company()), backend)
+        yield Cluster(Environment(stack, started, backend.options, Company()), backend)
 
 
 class Cluster:
-    def __init__(self, site: Site, backend: Backend) -> None:
-        self._site = site
+    def __init__(self, environment: Environment, backend: Backend) -> None:
+        self._environment = environment
         self._backend = backend
 
     @property
     def version(self) -> str:
         """As the server reports it, such as `v1.29.4`."""
-        return self._site.cluster.version
+        return self._environment.cluster.version
 
     @contextmanager
     def namespace(self, alias: str | None = None) -> Iterator["Namespace"]:
         """A fresh namespace. `namespace` fields whose value is `alias` get its name. What it creates goes with it."""
-        site, empty = self._site, self._site.folder / "python"
+        environment, empty = self._environment, self._environment.folder / "python"
         empty.mkdir(exist_ok=True)
         file = ScenarioFile.model_construct(title="", namespace=alias, outcomes={})
         scenario = Scenario(empty / "scenario.yaml", file, Subject("kubernetes"), {}, {}, {})
         result = Result(scenario.name, "", "kubernetes", self._backend.name, self.version, "", "real", "")
         with ExitStack() as removal, ExitStack() as stack:
-            sandbox = Sandbox(stack, site, scenario, result, Needs())
+            sandbox = Sandbox(stack, environment, scenario, result, Needs())
             sandbox.needs_discovery = True
             removal.callback(_remove, sandbox)
             sandbox.open_namespace()
@@ -91,9 +91,9 @@ class Cluster:
 
 
 def _remove(sandbox: Sandbox) -> None:
-    if stuck := sandbox.site.remove(sandbox.client.api.checks):
+    if stuck := sandbox.environment.remove(sandbox.client.api.checks):
         raise CleanupFailed(f"left behind: {', '.join(stuck)}")
-    if stuck := sandbox.site.wait_for_departures():  # nothing declares the names that the next test will want
+    if stuck := sandbox.environment.wait_for_departures():  # nothing declares the names that the next test will want
         raise CleanupFailed(f"left behind: {', '.join(stuck)}")
 
 

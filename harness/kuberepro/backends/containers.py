@@ -14,8 +14,8 @@ from kuberepro.backends import readiness
 from kuberepro.backends.cluster import Backend, Cluster, ClusterSpec, check_version
 from kuberepro.base import processes, versions
 from kuberepro.base.errors import CleanupFailed, Inconclusive
-from kuberepro.base.lifelines import if_we_die, scratch
 from kuberepro.base.waiting import cancelled_by, until, wait_for
+from kuberepro.base.watchdog import if_we_die, scratch
 from kuberepro.downloads import packages
 from kuberepro.kube import kubeconfig
 from kuberepro.kube.api import Api

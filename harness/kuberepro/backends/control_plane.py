@@ -12,9 +12,9 @@ from kuberepro.backends.cluster import ClusterSpec
 from kuberepro.backends.readiness import server_version, wait_for_controllers
 from kuberepro.base import versions
 from kuberepro.base.errors import Outage, Skip
-from kuberepro.base.lifelines import scratch
 from kuberepro.base.processes import Group, Process
 from kuberepro.base.waiting import until, wait_for
+from kuberepro.base.watchdog import scratch
 from kuberepro.kube import audit, kubeconfig
 from kuberepro.kube.api import Api
 from kuberepro.kube.certificates import Authority

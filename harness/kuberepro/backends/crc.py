@@ -13,12 +13,12 @@ from typing import Any
 import yaml
 
 from kuberepro.backends.cluster import Cluster, ClusterSpec, check_version
-from kuberepro.backends.given import Given
+from kuberepro.backends.unmanaged import Unmanaged
 from kuberepro.base import processes
 from kuberepro.base.errors import Inconclusive
-from kuberepro.base.lifelines import if_we_die, scratch
 from kuberepro.base.redaction import Redactor
 from kuberepro.base.waiting import cancelled_by, wait_for
+from kuberepro.base.watchdog import if_we_die, scratch
 from kuberepro.downloads import packages
 from kuberepro.kube import kubeconfig
 
@@ -26,7 +26,7 @@ _HOUR = 3600  # setup downloads a bundle of several gigabytes
 _READY_SECONDS = 1200
 
 
-class Crc(Given):
+class Crc(Unmanaged):
     name = "crc"
     _cluster: Cluster | None = None
     _failure: Inconclusive | None = None

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from functools import cached_property
 
 from kuberepro.backends.cluster import Cluster, ClusterSpec
-from kuberepro.backends.given import Given
+from kuberepro.backends.unmanaged import Unmanaged
 from kuberepro.base import versions
 from kuberepro.base.errors import BadInput
 from kuberepro.kube.discovery import Discovery
 
 
-class Existing(Given):
+class Existing(Unmanaged):
     name = "existing"
 
     def lacks(self) -> list[str]:

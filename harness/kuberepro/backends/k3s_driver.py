@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-# Ryuk would publish a port on every interface, with the engine's socket behind it. Our own guardian does its job.
+# Ryuk would publish a port on every interface, with the engine's socket behind it. Our own watchdog does its job.
 os.environ["TESTCONTAINERS_RYUK_DISABLED"] = "true"
 os.environ["TESTCONTAINERS_CONNECTION_MODE"] = "docker_host"
 os.environ["TESTCONTAINERS_HOST_OVERRIDE"] = "127.0.0.1"

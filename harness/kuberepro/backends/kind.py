@@ -14,9 +14,9 @@ from kuberepro.backends.cluster import Cluster, ClusterSpec
 from kuberepro.backends.containers import START_SECONDS, InContainers, wait_for_nodes
 from kuberepro.base import processes, versions
 from kuberepro.base.errors import BadInput, Inconclusive
-from kuberepro.base.lifelines import scratch
+from kuberepro.base.watchdog import scratch
 from kuberepro.downloads import packages
-from kuberepro.downloads.store import Source
+from kuberepro.downloads.store import Download
 from kuberepro.kube.api import Api
 from kuberepro.kube.components import COMPONENTS
 
@@ -78,7 +78,7 @@ class Kind(InContainers):
         if release in packages.pinned("kubernetes-kind"):
             return packages.conda(self.store, "kubernetes-kind", release).path / "bin" / "kind"
         url = f"{packages.pins('kind')['releases']}/v{release}/kind-{packages.SYSTEM}-{packages.ARCHITECTURE}"
-        source = Source(url=url, file="bin/kind", checksum_url=f"{url}.sha256sum")
+        source = Download(url=url, file="bin/kind", checksum_url=f"{url}.sha256sum")
         return self.store.get(f"kind-{release}", [source]).path / "bin" / "kind"
 
     @contextmanager

@@ -16,7 +16,7 @@ from kuberepro.base import processes, versions
 from kuberepro.base.errors import BadInput, Skip
 from kuberepro.base.files import digest
 from kuberepro.downloads import packages
-from kuberepro.downloads.store import Entry
+from kuberepro.downloads.store import CacheEntry
 from kuberepro.kube.components import PROGRAMS
 
 
@@ -150,7 +150,7 @@ class Local(Backend):
         entry = self._release(version)
         return entry.path / "bin", version, {"kubernetes": f"sha256:{entry.sha256}"}
 
-    def _release(self, version: str) -> Entry:
+    def _release(self, version: str) -> CacheEntry:
         if version in self.pinned():
             return packages.conda(self.store, "kubernetes-server", version)
         return packages.upstream(self.store, version, PROGRAMS)

@@ -1,8 +1,8 @@
-"""Clusters that `kuberepro up` keeps running, each in a slot with a process of its own (keeper.py).
+"""Clusters that `kuberepro up` keeps running, each in a slot with a process of its own (warm_daemon.py).
 
 One slot is for people and for `exec`, and lasts until `down`. Runs use the others, so they never meet what was done by
 hand. A run leaves its cluster to the next only if it changed nothing outside its cases' namespaces. Otherwise the
-keeper replaces that cluster, and the next run takes the spare.
+daemon replaces that cluster, and the next run takes the spare.
 """
 
 import json
@@ -37,7 +37,7 @@ _START_SECONDS = 300
 
 @dataclass(frozen=True)
 class Slot:
-    """The keeper holds a lock, so files without a held lock are stale."""
+    """The daemon holds a lock, so files without a held lock are stale."""
 
     version: str
     name: str
@@ -46,18 +46,18 @@ class Slot:
     def folder(self) -> Path:
         return locations.cache() / "up" / self.version / self.name
 
-    def keeper(self) -> int | None:
-        """The ID of its keeper's process, if that is alive."""
+    def daemon_pid(self) -> int | None:
+        """The ID of its daemon's process, if that is alive."""
         if not (self.folder / "pid").exists():
             return None
-        with suppress(FileNotFoundError), locked(self.folder / "keeper", 0, shared=True) as nobody_keeps_it:
-            return None if nobody_keeps_it else int((self.folder / "pid").read_text())
+        with suppress(FileNotFoundError), locked(self.folder / "daemon", 0, shared=True) as is_free:
+            return None if is_free else int((self.folder / "pid").read_text())
         return None
 
     def state(self) -> dict[str, Any] | None:
-        """What the keeper has published about its cluster, if that is ready."""
+        """What the daemon has published about its cluster, if that is ready."""
         with suppress(FileNotFoundError):
-            return dict(json.loads((self.folder / "state.json").read_bytes())) if self.keeper() else None
+            return dict(json.loads((self.folder / "state.json").read_bytes())) if self.daemon_pid() else None
         return None
 
     def condition(self) -> str:
@@ -69,37 +69,37 @@ class Slot:
         write_whole(self.folder / "condition", condition)
 
     def start(self) -> None:
-        """Starts a keeper unless there is one. The downloads must be in the cache."""
+        """Starts a daemon unless there is one. The downloads must be in the cache."""
         self.folder.mkdir(0o700, parents=True, exist_ok=True)
         with locked(self.folder / "starting"):
-            if self.keeper():
+            if self.daemon_pid():
                 return
             for stale in ("pid", "state.json"):
                 (self.folder / stale).unlink(missing_ok=True)
-            with (self.folder / "keeper.log").open("wb") as log:
-                argv = [*python_module("kuberepro.backends.keeper"), self.version, self.name]
-                keeper = subprocess.Popen(
+            with (self.folder / "daemon.log").open("wb") as log:
+                argv = [*python_module("kuberepro.backends.warm_daemon"), self.version, self.name]
+                daemon = subprocess.Popen(
                     argv, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
                 )
-            until(lambda: keeper.poll() is not None or self.keeper(), _START_SECONDS)
+            until(lambda: daemon.poll() is not None or self.daemon_pid(), _START_SECONDS)
 
     def wait_until_ready(self) -> dict[str, Any]:
-        until(lambda: self.state() or not self.keeper(), _START_SECONDS)
+        until(lambda: self.state() or not self.daemon_pid(), _START_SECONDS)
         if state := self.state():
             return state
-        raise Outage(tail((self.folder / "keeper.log").read_text(), 20))
+        raise Outage(tail((self.folder / "daemon.log").read_text(), 20))
 
     def stop(self) -> None:
-        if pid := self.keeper():
+        if pid := self.daemon_pid():
             os.kill(pid, signal.SIGTERM)
-            until(lambda: not self.keeper(), 30)
+            until(lambda: not self.daemon_pid(), 30)
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
 def slots(version: str) -> list[Slot]:
-    """Those whose keepers are alive."""
+    """Those whose daemons are alive."""
     found = (Slot(version, each.name) for each in sorted(Slot(version, "").folder.glob("*/")) if each.is_dir())
-    return [slot for slot in found if slot.keeper()]
+    return [slot for slot in found if slot.daemon_pid()]
 
 
 def running() -> list[str]:
@@ -190,7 +190,7 @@ def _connect(stack: ExitStack, slot: Slot) -> Cluster:
 
     def faults() -> list[str]:
         dead = [name for name, pid in pids.copy().items() if not _exists(pid)]
-        ending = tail((slot.folder / "keeper.log").read_text()) if dead else ""
+        ending = tail((slot.folder / "daemon.log").read_text()) if dead else ""
         return [f"{name} of the warm cluster is not running\n{ending}".strip() for name in dead]
 
     def restart_controllers() -> None:

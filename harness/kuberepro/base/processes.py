@@ -1,6 +1,6 @@
 """The one process supervisor. Nothing started here outlives us, even after `kill -9`.
 
-Each Group has a guardian: a lifeline that kills the group's processes.
+Each Group has a watchdog that kills the group's processes.
 """
 
 import os
@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Self
 
 from kuberepro.base.errors import Cancelled, Inconclusive
-from kuberepro.base.lifelines import Lifeline, kill_group, scratch
 from kuberepro.base.waiting import until
+from kuberepro.base.watchdog import Watchdog, kill_group, scratch
 
 Argv = Sequence[str | Path]
 
@@ -99,7 +99,7 @@ class Group:
     def __init__(self, folder: Path, wake: threading.Event | None = None) -> None:
         self.wake = wake or threading.Event()  # set whenever a child ends
         self._folder = folder
-        self._guardian: Lifeline | None = None
+        self._watchdog: Watchdog | None = None
         self._children: list[Process] = []
         self._telling = threading.Lock()
 
@@ -108,15 +108,15 @@ class Group:
 
     def __exit__(self, *_: object) -> None:
         with self._telling:
-            if self._guardian:
-                self._guardian.kill()
+            if self._watchdog:
+                self._watchdog.kill()
         for child in self._children:
             child.kill()
 
     @property
     def id(self) -> int:
-        self._guardian = self._guardian or Lifeline("kill -s KILL -- $told 0")
-        return self._guardian.shell.pid
+        self._watchdog = self._watchdog or Watchdog("kill -s KILL -- $told 0")
+        return self._watchdog.shell.pid
 
     def start(
         self,
@@ -162,10 +162,10 @@ class Group:
         return process.output()
 
     def _changed(self) -> None:
-        """The guardian also kills any process group that a running child may have made for itself."""
+        """The watchdog also kills any process group that a running child may have made for itself."""
         with self._telling:
-            if self._guardian:
-                self._guardian.tell(" ".join(f"-{child.pid}" for child in self._children if child.exit is None))
+            if self._watchdog:
+                self._watchdog.tell(" ".join(f"-{child.pid}" for child in self._children if child.exit is None))
         self.wake.set()
 
 

@@ -10,7 +10,7 @@ from kuberepro.base.errors import BadInput
 from kuberepro.cli import arguments
 from kuberepro.downloads.packages import pins
 from kuberepro.reporting.text import printable
-from kuberepro.scenario import exposure
+from kuberepro.scenario import affected
 from kuberepro.scenario.loading import Scenario
 
 
@@ -31,8 +31,8 @@ def main(args: argparse.Namespace) -> int:
         name: [] for name in ("present", "fixed", "introduced", "unknown", "unaffected")
     }
     for scenario in considered:
-        first, second = exposure.answer(scenario, now), exposure.answer(scenario, later) if later else None
-        groups[exposure.group(first, second)].append(
+        first, second = affected.answer(scenario, now), affected.answer(scenario, later) if later else None
+        groups[affected.group(first, second)].append(
             _entry(scenario, {now: first, **({later: second} if second else {})})
         )
     if args.json:
@@ -69,7 +69,7 @@ def _patch(text: str) -> str:
     return pinned or ".".join(map(str, versions.padded(versions.parse(version))))
 
 
-def _entry(scenario: Scenario, answers: dict[str, exposure.Answer]) -> dict[str, Any]:
+def _entry(scenario: Scenario, answers: dict[str, affected.Answer]) -> dict[str, Any]:
     bases = {each.basis for each in answers.values()}
     needs = scenario.file.cluster
     return {

@@ -11,7 +11,7 @@ import yaml
 from kuberepro.base import locations, versions
 from kuberepro.base.errors import BadInput, Skip
 from kuberepro.base.files import write_whole
-from kuberepro.downloads.store import Entry, Source, Store
+from kuberepro.downloads.store import CacheEntry, Download, Store
 
 SYSTEM = platform.system().lower()
 ARCHITECTURE = {"x86_64": "amd64", "aarch64": "arm64"}.get(platform.machine(), platform.machine())
@@ -29,21 +29,21 @@ def pins(name: str) -> Any:
     return yaml.load((locations.CLUSTERS / f"{name}.yaml").read_bytes(), yaml.CBaseLoader)
 
 
-def pinned(package: str) -> dict[str, Source]:
+def pinned(package: str) -> dict[str, Download]:
     table = (pins("local").get(PLATFORM, {}).get(package)) or pins("tools").get(PLATFORM, {}).get(package, {})
     return {
-        version: Source(conda=f"{PLATFORM}/{package}-{version}-{build}", sha256=sha256)
+        version: Download(conda=f"{PLATFORM}/{package}-{version}-{build}", sha256=sha256)
         for version, (build, sha256) in table.items()
     }
 
 
-def available(store: Store, package: str) -> dict[str, Source]:
+def available(store: Store, package: str) -> dict[str, Download]:
     """The pinned versions and, unless offline, whatever else conda-forge has. Oldest first."""
     found = ({} if store.offline else store.index(package, PLATFORM)) | pinned(package)
     return {version: found[version] for version in sorted(filter(versions.is_version, found), key=versions.parse)}
 
 
-def resolve(store: Store, package: str, wanted: str) -> tuple[str, Source]:
+def resolve(store: Store, package: str, wanted: str) -> tuple[str, Download]:
     """The full version that `wanted` stands for, and its package. Raises Skip if only this platform lacks it."""
     table = pinned(package)
     if not versions.newest_matching(wanted, list(table)):
@@ -62,11 +62,11 @@ def _is_built_elsewhere(package: str, wanted: str) -> bool:
     return versions.newest_matching(wanted, list(table)) is not None
 
 
-def _remembered_index(store: Store, package: str, wanted: str) -> dict[str, Source]:
+def _remembered_index(store: Store, package: str, wanted: str) -> dict[str, Download]:
     """The index is asked only for a version that it has not given before, so that cached tools work offline."""
     memo = store.root.parent / "index" / f"{package}-{PLATFORM}.yaml"
     if memo.exists():
-        table = {version: Source(**source) for version, source in yaml.safe_load(memo.read_bytes()).items()}
+        table = {version: Download(**source) for version, source in yaml.safe_load(memo.read_bytes()).items()}
         if versions.newest_matching(wanted, list(table)):
             return table
     table = available(store, package)
@@ -74,18 +74,18 @@ def _remembered_index(store: Store, package: str, wanted: str) -> dict[str, Sour
     return table
 
 
-def conda(store: Store, package: str, wanted: str) -> Entry:
+def conda(store: Store, package: str, wanted: str) -> CacheEntry:
     """The package alone, in a prefix of its own. These are Go programs, and their stated dependencies only conflict."""
     version, source = resolve(store, package, wanted)
     return store.get(f"{package}-{version}", [source])
 
 
-def upstream(store: Store, version: str, programs: Sequence[str]) -> Entry:
+def upstream(store: Store, version: str, programs: Sequence[str]) -> CacheEntry:
     """Programs of a Kubernetes release, checked against the checksums published beside them."""
     mirror = os.environ.get("KUBEREPRO_RELEASE_MIRROR") or pins("local")["upstream"]
     base = f"{mirror.rstrip('/')}/v{version}/bin/{SYSTEM}/{ARCHITECTURE}"
     sources = [
-        Source(url=f"{base}/{each}", file=f"bin/{each}", checksum_url=f"{base}/{each}.sha256") for each in programs
+        Download(url=f"{base}/{each}", file=f"bin/{each}", checksum_url=f"{base}/{each}.sha256") for each in programs
     ]
     return store.get(f"upstream-{programs[0]}-{version}", sources)
 
@@ -97,7 +97,7 @@ def kubectl_version(server: str) -> str:
     return exact if exact in clients else versions.newest_matching(versions.minor(server), clients) or exact
 
 
-def kubectl(store: Store, version: str) -> Entry:
+def kubectl(store: Store, version: str) -> CacheEntry:
     if version in pinned("kubernetes-client"):
         return conda(store, "kubernetes-client", version)
     if PLATFORM == "osx-arm64" and versions.within(version, "<1.21"):

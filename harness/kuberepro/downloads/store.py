@@ -13,10 +13,10 @@ from typing import Any
 from kuberepro.base import locations
 from kuberepro.base.errors import Inconclusive
 from kuberepro.base.files import locked, size_of
-from kuberepro.base.lifelines import if_we_die
 from kuberepro.base.processes import Group, python_module, run
 from kuberepro.base.scheduling import Slots
 from kuberepro.base.waiting import until
+from kuberepro.base.watchdog import if_we_die
 
 Progress = Callable[[str, int | None], None]  # an entry's name, and its bytes so far or None once it is over
 
@@ -27,7 +27,7 @@ _workers = Slots(4)
 
 
 @dataclass(frozen=True)
-class Source:
+class Download:
     """A conda-forge package (`conda` is SUBDIR/FILE) to unpack, or a `url` to save as `file`."""
 
     conda: str = ""
@@ -38,7 +38,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Entry:
+class CacheEntry:
     path: Path
 
     @property
@@ -47,7 +47,7 @@ class Entry:
         return str(json.loads((self.path / _RECEIPT).read_bytes())[0])
 
 
-def _folder_name(name: str, sources: Sequence[Source]) -> str:
+def _folder_name(name: str, sources: Sequence[Download]) -> str:
     identity = hashlib.sha256(" ".join(each.sha256 or each.url for each in sources).encode()).hexdigest()
     return f"{name}-{identity[:8]}"
 
@@ -58,12 +58,12 @@ class Store:
         self.offline = offline
         self.progress = progress
 
-    def get(self, name: str, sources: Sequence[Source]) -> Entry:
+    def get(self, name: str, sources: Sequence[Download]) -> CacheEntry:
         def fetch(target: Path) -> None:
             job = {"sources": [asdict(source) for source in sources], "target": str(target)}
             (target / _RECEIPT).write_text(json.dumps(self._ask_worker(name, job, target.parent)))
 
-        return Entry(self.make(_folder_name(name, sources), fetch))
+        return CacheEntry(self.make(_folder_name(name, sources), fetch))
 
     def make(self, name: str, fill: Callable[[Path], None]) -> Path:
         """The entry's folder. If it is missing, `fill` is given an empty folder that then takes its place."""
@@ -77,12 +77,14 @@ class Store:
                 (staging / "entry").rename(final)
         return final
 
-    def index(self, package: str, platform: str) -> dict[str, Source]:
+    def index(self, package: str, platform: str) -> dict[str, Download]:
         """The newest build of each version that conda-forge has now."""
         job = {"package": package, "platform": platform, "cache": str(self.root.parent / "index")}
         with self._staging(f"{package}-index") as staging:
             found = self._ask_worker(f"the list of {package} versions", job, staging)
-        return {version: Source(conda=f"{platform}/{file}", sha256=sha256) for version, (file, sha256) in found.items()}
+        return {
+            version: Download(conda=f"{platform}/{file}", sha256=sha256) for version, (file, sha256) in found.items()
+        }
 
     def entries(self) -> list[Path]:
         return sorted(path for path in self.root.glob("[!.]*") if path.is_dir())
@@ -135,13 +137,13 @@ class DryRun(Store):
 
     def __init__(self, *, progress: Progress) -> None:
         super().__init__(progress=progress)
-        self.missing: dict[Path, Sequence[Source]] = {}
+        self.missing: dict[Path, Sequence[Download]] = {}
 
-    def get(self, name: str, sources: Sequence[Source]) -> Entry:
+    def get(self, name: str, sources: Sequence[Download]) -> CacheEntry:
         path = self.root / _folder_name(name, sources)
         if not path.is_dir():
             self.missing[path] = sources
-        return Entry(path)
+        return CacheEntry(path)
 
     def sizes(self) -> list[int | None]:
         """The bytes of each missing file as it is sent, or None where its server does not say."""

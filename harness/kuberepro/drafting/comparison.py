@@ -16,20 +16,20 @@ from kuberepro.drafting.steps import Steps
 MAX_CHECKS = 10
 
 
-class Namespace(Protocol):
+class _TrialNamespace(Protocol):
     name: str
 
     def step(self, **keys: Any) -> Answer: ...
 
 
-class Cluster(Protocol):
+class _TrialCluster(Protocol):
     @property
     def version(self) -> str: ...
 
-    def namespace(self, alias: str | None = None) -> AbstractContextManager[Namespace]: ...
+    def namespace(self, alias: str | None = None) -> AbstractContextManager[_TrialNamespace]: ...
 
 
-Opener = Callable[[str], AbstractContextManager[Cluster]]
+Opener = Callable[[str], AbstractContextManager[_TrialCluster]]
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def compare(steps: Steps, wanted: list[str], open_cluster: Opener) -> Comparison
     return _conclude(old, new)
 
 
-def _send(steps: Steps, cluster: Cluster) -> _Trial:
+def _send(steps: Steps, cluster: _TrialCluster) -> _Trial:
     answers: dict[str, Answer] = {}
     version = versions.plain(cluster.version)
     with cluster.namespace(steps.namespace) as namespace:

@@ -28,7 +28,7 @@ _BY_PRODUCTS = ("Event", "Node", "Endpoints", "EndpointSlice")
 _KIND = re.compile(r"""(?m)(?:^kind|"kind"): ?["']?([A-Z]\w{0,62})""")
 
 
-class Selection:
+class ChosenObjects:
     def __init__(self, pieces: list[Piece]) -> None:
         self.objects: list[Found] = []
         self.repairs: list[Note] = []

@@ -5,9 +5,9 @@ import textwrap
 from dataclasses import dataclass
 
 from kuberepro.base.errors import BadInput
-from kuberepro.drafting import blocks, braces, leftovers, stated
+from kuberepro.drafting import blocks, braces, metadata, unused
 from kuberepro.drafting.findings import Found, Note
-from kuberepro.drafting.objects import Selection
+from kuberepro.drafting.objects import ChosenObjects
 from kuberepro.drafting.secrecy import Censor
 
 MAX_BYTES = 8 * 2**20
@@ -30,16 +30,16 @@ def read(content: bytes, name: str) -> Report:
     lines = [_INVISIBLE.sub("", line) for line in text.split("\n")]
     in_blocks, rest = blocks.find(lines)
     in_braces, rest = braces.find(rest)
-    chosen = Selection(in_blocks + in_braces)
+    chosen = ChosenObjects(in_blocks + in_braces)
     repairs = set(chosen.repairs)
     if invisible := _INVISIBLE.search(text):
         repairs.add(Note(text.count("\n", 0, invisible.start()) + 1, "removed colour codes and zero-width characters"))
     prose = "\n".join(rest)
-    notes = [*repairs, *{*chosen.left_out, *leftovers.notes(rest)}]
-    links = stated.links(prose)
+    notes = [*repairs, *{*chosen.left_out, *unused.notes(rest)}]
+    links = metadata.links(prose)
 
     manifests, (title, *words) = Censor("\n".join(lines), chosen.trees).clean(
-        [each.manifest for each in chosen.objects], [stated.title(rest), *links, *(note.text for note in notes)]
+        [each.manifest for each in chosen.objects], [metadata.title(rest), *links, *(note.text for note in notes)]
     )
     objects = [Found(each.line, manifest) for each, manifest in zip(chosen.objects, manifests, strict=True)]
     cleaned = [Note(note.line, text[:300]) for note, text in zip(notes, words[len(links) :], strict=True)]
@@ -51,7 +51,7 @@ def read(content: bytes, name: str) -> Report:
     return Report(
         title=textwrap.shorten(title[:1000], 100, placeholder="..."),
         links=words[: len(links)][:20],
-        versions=stated.versions(prose),
+        versions=metadata.versions(prose),
         objects=objects,
         repairs=sorted(cleaned[: len(repairs)] + redactions),
         left_out=sorted(cleaned[len(repairs) :]),

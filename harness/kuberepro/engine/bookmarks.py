@@ -8,7 +8,7 @@ from contextlib import suppress
 from kuberepro.base.errors import Inconclusive
 from kuberepro.engine import checks
 from kuberepro.engine.client import Client
-from kuberepro.engine.sources import Reading, Selection, Source
+from kuberepro.engine.readers import Reader, Reading, Selection
 from kuberepro.engine.variables import Variables
 from kuberepro.scenario.check import Check
 
@@ -16,27 +16,27 @@ from kuberepro.scenario.check import Check
 class Recording:
     """Every state of some objects, from its creation on."""
 
-    def __init__(self, source: Source) -> None:
-        self.source = source
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
         self.states: list[Reading] = []
         self._missed_the_start = False
         self.update()
 
     @property
     def complete(self) -> bool:
-        return self.source.covered and not self._missed_the_start
+        return self.reader.covered and not self._missed_the_start
 
     def update(self) -> None:
-        source = self.source
-        source.watch()
-        source.refresh()
+        reader = self.reader
+        reader.watch()
+        reader.refresh()
         if not self.states:
             # A kind that is not served yet has no objects. Those that it has when first read have an unknown past.
-            self._missed_the_start |= source.reading.blind or bool(source.previous.error and source.reading.items)
-        if not source.watched:
-            source.watch()
-            source.read_again()
-        self.states += source.states_until(math.inf)
+            self._missed_the_start |= reader.reading.blind or bool(reader.previous.error and reader.reading.items)
+        if not reader.watched:
+            reader.watch()
+            reader.read_again()
+        self.states += reader.states_until(math.inf)
 
 
 class Bookmarks:
@@ -58,7 +58,7 @@ class Bookmarks:
 
     def step_begins(self, step_id: str | None) -> None:
         for recording in self._recordings.values():
-            if not recording.source.watched:  # its kind may be served by now
+            if not recording.reader.watched:  # its kind may be served by now
                 recording.update()
         for check in self._wanted:
             if not step_id or check.looks_back_to != step_id:
@@ -69,7 +69,7 @@ class Bookmarks:
                 continue
             selection = checks.selection_of(check, self._variables)
             if (step_id, selection) not in self._recordings:
-                self._recordings[step_id, selection] = Recording(Source(self._client, selection, self._wake))
+                self._recordings[step_id, selection] = Recording(Reader(self._client, selection, self._wake))
 
     def log(self, name: str, since: str | None) -> str:
         """The log, or what it has gained since the step began. Raises Inconclusive if that cannot be told."""
@@ -84,4 +84,4 @@ class Bookmarks:
 
     def close(self) -> None:
         for recording in self._recordings.values():
-            recording.source.close()
+            recording.reader.close()

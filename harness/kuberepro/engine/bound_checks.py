@@ -7,8 +7,8 @@ from kuberepro.base.errors import Inconclusive
 from kuberepro.engine import checks
 from kuberepro.engine.bookmarks import Bookmarks, Recording
 from kuberepro.engine.checks import Input, Unseen, Words
-from kuberepro.engine.like import Difference
-from kuberepro.engine.sources import Reading, Source
+from kuberepro.engine.like import Mismatch
+from kuberepro.engine.readers import Reader, Reading
 from kuberepro.engine.variables import Variables
 from kuberepro.judge.conditions import Truth
 from kuberepro.scenario import expressions
@@ -20,12 +20,12 @@ Values = Mapping[str, Any]
 class BoundCheck:
     """A check of step results. The subclasses add something to read."""
 
-    source: Source | None = None  # set if the states that a watch reports decide it
+    reader: Reader | None = None  # set if the states that a watch reports decide it
 
     def __init__(self, check: Check, variables: Variables) -> None:
         self.check = check
         self.input: Input = None  # what it read on the last pass
-        self.differences: list[Difference] = []
+        self.differences: list[Mismatch] = []
         self.truth = self.previous_truth = Truth.FALSE
         self._variables = variables
         computed = (source for _, source in expressions.find_computed(check.like))
@@ -64,7 +64,7 @@ class BoundCheck:
     def _read(self, values: Values) -> Input:
         return None
 
-    def _differences(self, read: Input, values: Values) -> list[Difference]:
+    def _differences(self, read: Input, values: Values) -> list[Mismatch]:
         return checks.differences(self.check, read, values, self._variables)
 
 
@@ -75,19 +75,19 @@ class BrokenCheck(BoundCheck):
         super().__init__(check, variables)
         self._error = error
 
-    def _differences(self, read: Input, values: Values) -> list[Difference]:
-        return [Difference("", Words("something to get"), Words(self._error))]
+    def _differences(self, read: Input, values: Values) -> list[Mismatch]:
+        return [Mismatch("", Words("something to get"), Words(self._error))]
 
 
 class ObjectCheck(BoundCheck):
-    source: Source
+    reader: Reader
 
-    def __init__(self, check: Check, variables: Variables, source: Source) -> None:
+    def __init__(self, check: Check, variables: Variables, reader: Reader) -> None:
         super().__init__(check, variables)
-        self.source = source
+        self.reader = reader
 
     def _read(self, values: Values) -> Input:
-        return self.source.reading
+        return self.reader.reading
 
 
 class LogCheck(BoundCheck):
@@ -118,9 +118,9 @@ class PastCheck(BoundCheck):
         if self.polled:  # the same state may give another answer now
             self._searched, self._found = 0, None
         if not self._found:
-            states = [*recording.states[self._searched :], recording.source.reading]
+            states = [*recording.states[self._searched :], recording.reader.reading]
             self._searched = len(recording.states)
             self._found = next((each for each in states if self.truth_for(each, values) is settles), None)
         if self._found or recording.complete:
-            return self._found or recording.source.reading
+            return self._found or recording.reader.reading
         return Reading([], f"not every state since step '{self.check.looks_back_to}' is known", blind=True)

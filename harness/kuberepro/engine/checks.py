@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import Any
 
 from kuberepro.engine import like
-from kuberepro.engine.like import Difference
-from kuberepro.engine.sources import Reading, Selection
+from kuberepro.engine.like import Mismatch
+from kuberepro.engine.readers import Reading, Selection
 from kuberepro.engine.variables import Variables
 from kuberepro.judge.conditions import Truth
 from kuberepro.scenario import expressions
@@ -19,7 +19,7 @@ Input = Reading | str | None  # objects, a log, or nothing but the results of st
 
 
 class Words(str):
-    """A description in a Difference, as opposed to a value."""
+    """A description in a Mismatch, as opposed to a value."""
 
 
 class Unseen(Words):
@@ -59,35 +59,35 @@ def selection_of(check: Check, variables: Variables) -> Selection:
     return Selection(str(place["get"]), str(place["namespace"]), labels)
 
 
-def truth_of(found: list[Difference]) -> Truth:
+def truth_of(found: list[Mismatch]) -> Truth:
     if not found:
         return Truth.TRUE
     return Truth.UNKNOWN if all(isinstance(each.actual, Unseen) for each in found) else Truth.FALSE
 
 
-def differences(check: Check, read: Input, values: Mapping[str, Any], variables: Variables) -> list[Difference]:
+def differences(check: Check, read: Input, values: Mapping[str, Any], variables: Variables) -> list[Mismatch]:
     """How the check falls short of what was read. Empty if it is true. An error is a difference like any other."""
     if isinstance(read, Unseen):
-        return [Difference("", Words("a log"), read)]
+        return [Mismatch("", Words("a log"), read)]
     if isinstance(read, str):
         return _that(check, {**values, "self": read})
     if read and read.error:
-        return [Difference("", Words("an answer"), Unseen(read.error) if read.blind else Words(read.error))]
+        return [Mismatch("", Words("an answer"), Unseen(read.error) if read.blind else Words(read.error))]
     try:
         pattern = variables.fill(check.like, values)
         if read:
             return _objects(check, pattern, values, read.items)
     except ExpressionError as error:
-        return [Difference("", Words("a value"), Words(error))]
+        return [Mismatch("", Words("a value"), Words(error))]
     return [*(like.differences(pattern, dict(values)) if pattern is not None else ()), *_that(check, values)]
 
 
-def _objects(check: Check, pattern: Any, variables: Mapping[str, Any], items: list[Any]) -> list[Difference]:
+def _objects(check: Check, pattern: Any, variables: Mapping[str, Any], items: list[Any]) -> list[Mismatch]:
     if check.absent:
         found = [item["metadata"]["name"] for item in items if pattern is None or _fits(pattern, [item])]
-        return [Difference("", Words("none"), Words(", ".join(found)))] if found else []
+        return [Mismatch("", Words("none"), Words(", ".join(found)))] if found else []
     if not items and (check.names_one or (pattern is None and not check.that)):
-        return [Difference("", Words("an object"), Words("none"))]
+        return [Mismatch("", Words("an object"), Words("none"))]
     if check.names_one:
         found = list(like.differences(pattern, items[0])) if pattern is not None else []
         return found + _that(check, {**variables, "self": items[0]})
@@ -109,7 +109,7 @@ def _fits(pattern: Any, items: list[Any]) -> bool:
     return not wanted or any(like.matches([each], items) for each in wanted)
 
 
-def _that(check: Check, variables: Mapping[str, Any]) -> list[Difference]:
+def _that(check: Check, variables: Mapping[str, Any]) -> list[Mismatch]:
     if check.that is None:
         return []
     try:
@@ -118,11 +118,11 @@ def _that(check: Check, variables: Mapping[str, Any]) -> list[Difference]:
         value = Words(f"error: {str(error).removeprefix(check.that.strip() + ': ')}")
     if value is True:
         return []
-    found = [Difference("", True, value)]
+    found = [Mismatch("", True, value)]
     for path in expressions.field_paths(check.that):
         with suppress(ExpressionError):
             if path.partition(".")[0].partition("[")[0] in variables and path != "ns":
-                found.append(Difference(path, Words(""), _brief(expressions.evaluate(path, variables))))
+                found.append(Mismatch(path, Words(""), _brief(expressions.evaluate(path, variables))))
     return found
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from kuberepro.engine.site import Site
+from kuberepro.engine.environment import Environment
 from kuberepro.engine.tenants import CASE_LABEL, Tenant
 from kuberepro.kube.api import Api, Object, Response, with_query
 from kuberepro.kube.discovery import Discovery, Resource, defined_by
@@ -11,24 +11,24 @@ from kuberepro.scenario.check import Check
 
 
 class Client:
-    def __init__(self, site: Site, tenant: Tenant) -> None:
-        self.api = site.new_api(tenant)  # applies the rules, and records what is created
+    def __init__(self, environment: Environment, tenant: Tenant) -> None:
+        self.api = environment.new_api(tenant)  # applies the rules, and records what is created
         self.namespace = tenant.namespace
         self.redactor = self.api.checks.redactor
         self.tracker = self.api.checks.tracker
-        self._site = site
+        self._environment = environment
         self._tenant = tenant
         self._hidden: set[str] = set()
         self._own_resources: list[Resource] = []
 
     @property
     def discovery(self) -> Discovery:
-        return self._site.discovery
+        return self._environment.discovery
 
     @property
     def unchecked_api(self) -> Api:
         """For requests of our own, which are known to be harmless."""
-        return self._site.cluster.api
+        return self._environment.cluster.api
 
     def list_for_check(self, path: str, query: Mapping[str, str]) -> Response:
         """Lists objects for a caller that applies `sees` to them, which makes more lists safe on a shared cluster."""

@@ -8,8 +8,8 @@ from kuberepro.base.errors import Inconclusive
 from kuberepro.base.processes import tail
 from kuberepro.base.redaction import without_secret_data
 from kuberepro.engine.observer import Observer
+from kuberepro.engine.readers import Reading
 from kuberepro.engine.sandbox import Sandbox
-from kuberepro.engine.sources import Reading
 from kuberepro.judge.conditions import Moment
 from kuberepro.results.record import Attachment, Result
 
@@ -61,7 +61,7 @@ def _event_line(event: dict[str, Any]) -> str:
 
 def _learn_secrets(sandbox: Sandbox) -> None:
     """Learns the values of the Secrets that tools and controllers have made."""
-    cluster, tenant = sandbox.site.cluster, sandbox.tenant
+    cluster, tenant = sandbox.environment.cluster, sandbox.tenant
     sandbox.client.redactor.learn(cluster.api.read(f"/api/v1/namespaces/{sandbox.namespace}/secrets", timeout=3).object)
     # On our own cluster, tools read other namespaces directly.
     if cluster.ours and any(target.namespace != sandbox.namespace for _, target in tenant.sensitive_requests):
@@ -76,7 +76,7 @@ def _hints(sandbox: Sandbox) -> list[str]:
     hints = []
     pods = _list(sandbox, f"/api/v1/namespaces/{sandbox.namespace}/pods")
     pending = [pod["metadata"]["name"] for pod in pods if pod.get("status", {}).get("phase") == "Pending"]
-    if pending and not sandbox.site.cluster.kubelet:
+    if pending and not sandbox.environment.cluster.kubelet:
         hints.append(
             f"Pod {pending[0]} is Pending, and this backend has no kubelet. If it must run, use kind and say "
             "`requires: {pods: true}`. If it only needs a node, say `cluster: {nodes: 1}`."

@@ -10,7 +10,7 @@ from kuberepro.base.redaction import without_secret_data
 from kuberepro.engine import checks, like
 from kuberepro.engine.checks import Input
 from kuberepro.engine.observer import Observer
-from kuberepro.engine.sources import Reading
+from kuberepro.engine.readers import Reading
 from kuberepro.judge.conditions import Condition, Moment, Progress, Truth, holds
 from kuberepro.results.record import CheckRecord, Miss
 from kuberepro.scenario import expressions

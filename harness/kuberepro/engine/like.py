@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 MISSING = type("Missing", (), {"__repr__": lambda _: "(missing)"})()
 
 
-class Difference(NamedTuple):
+class Mismatch(NamedTuple):
     path: str
     expected: Any
     actual: Any
 
 
-def differences(pattern: Any, value: Any, path: str = "") -> Iterator[Difference]:
+def differences(pattern: Any, value: Any, path: str = "") -> Iterator[Mismatch]:
     """Maps are subsets. Each object in a list matches a different item, in any order. Everything else is exact."""
     if isinstance(pattern, dict) and pattern and isinstance(value, dict):
         for key, wanted in pattern.items():
@@ -20,7 +20,7 @@ def differences(pattern: Any, value: Any, path: str = "") -> Iterator[Difference
     elif isinstance(pattern, list) and any(isinstance(item, dict) for item in pattern) and isinstance(value, list):
         yield from _unmatched(pattern, value, path)
     elif not _equal(pattern, value):
-        yield Difference(path, pattern, value)
+        yield Mismatch(path, pattern, value)
 
 
 def matches(pattern: Any, value: Any) -> bool:
@@ -35,7 +35,7 @@ def _equal(left: Any, right: Any) -> bool:
     return bool(left == right) and isinstance(left, bool) == isinstance(right, bool)  # in Python, True == 1
 
 
-def _unmatched(patterns: list[Any], items: list[Any], path: str) -> Iterator[Difference]:
+def _unmatched(patterns: list[Any], items: list[Any], path: str) -> Iterator[Mismatch]:
     """A loose pattern must not use up the only item that a tight one fits, so this is a bipartite matching."""
     fits = [[index for index, item in enumerate(items) if matches(pattern, item)] for pattern in patterns]
     owners: dict[int, int] = {}
@@ -52,4 +52,4 @@ def _unmatched(patterns: list[Any], items: list[Any], path: str) -> Iterator[Dif
     for pattern in [patterns[index] for index in range(len(patterns)) if not place(index, set())]:
         free = (index for index in range(len(items)) if index not in owners)
         misses = (list(differences(pattern, items[index], f"{path}[{index}]")) for index in free)
-        yield from min(misses, key=len, default=None) or [Difference(f"{path}[]", pattern, MISSING)]
+        yield from min(misses, key=len, default=None) or [Mismatch(f"{path}[]", pattern, MISSING)]

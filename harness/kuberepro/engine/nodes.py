@@ -87,7 +87,7 @@ def _renew(sandbox: Sandbox, names: list[str], stop: threading.Event) -> None:
 def _wait_for_scheduler(sandbox: Sandbox, node: str) -> None:
     """A pod that reached the scheduler before its node would get a FailedScheduling event, and spoil a symptom."""
     spec = _IDLE_POD | {"nodeSelector": {"kubernetes.io/hostname": node}, "tolerations": [_toleration(sandbox.id)]}
-    api, path = sandbox.site.cluster.api, "/api/v1/namespaces/default/pods"
+    api, path = sandbox.environment.cluster.api, "/api/v1/namespaces/default/pods"
     api.call("POST", path, {"metadata": {"name": node}, "spec": spec})
     wait_for(
         "the scheduler to see the nodes",
@@ -103,8 +103,10 @@ def _toleration(case: str) -> Object:
 
 
 def _install_webhook(sandbox: Sandbox) -> None:
-    site = sandbox.site
-    listener = site.once.get("node webhook", lambda: site.stack.enter_context(loopback.serve(site.folder, _admit)))
+    environment = sandbox.environment
+    listener = environment.once.get(
+        "node webhook", lambda: environment.stack.enter_context(loopback.serve(environment.folder, _admit))
+    )
     webhook = {
         "name": "nodes.kuberepro.invalid",
         "clientConfig": {

@@ -25,21 +25,21 @@ def unmet(file: ScenarioFile, version: str | None, kubelet: bool) -> str | None:
 
 
 def check_requirements(sandbox: Sandbox) -> None:
-    site, file = sandbox.site, sandbox.scenario.file
-    if reason := unmet(file, site.cluster.version, site.cluster.kubelet):
+    environment, file = sandbox.environment, sandbox.scenario.file
+    if reason := unmet(file, environment.cluster.version, environment.cluster.kubelet):
         raise Skip(reason)
-    if file.cluster.nodes and site.cluster.kubelet:
+    if file.cluster.nodes and environment.cluster.kubelet:
         names = [node["metadata"]["name"] for node in ready_nodes(sandbox.client.unchecked_api) or []]
         if len(names) < file.cluster.nodes:
             raise Skip(f"needs {file.cluster.nodes} ready node(s), and sees {len(names)}")
         sandbox.variables.cluster["nodes"] = names
-    elif file.cluster.nodes and not site.cluster.ours:
+    elif file.cluster.nodes and not environment.cluster.ours:
         raise Skip("needs nodes, and we simulate none on a cluster that we did not start")
 
 
 def check_apis(sandbox: Sandbox) -> None:
     for api in sandbox.scenario.file.requires.apis:
-        if not sandbox.site.discovery.serves(api):
+        if not sandbox.environment.discovery.serves(api):
             raise Skip(f"needs the API {api}, which this cluster does not serve")
 
 

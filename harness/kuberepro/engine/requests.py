@@ -114,7 +114,7 @@ class Exchange:
     def _wait_until_served(self, written: list[Object]) -> None:
         sandbox = self._sandbox
         staying = [each for each in written if "deletionTimestamp" not in each.get("metadata", {})]
-        discovery = sandbox.site.discovery if sandbox.needs_discovery else None
+        discovery = sandbox.environment.discovery if sandbox.needs_discovery else None
         crds.wait_until_served(sandbox.client.api, discovery, staying, self._timeout, sandbox.health.check_alive)
         for each in staying:
             sandbox.client.note_crd(each)

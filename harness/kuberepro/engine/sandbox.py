@@ -11,12 +11,12 @@ from kuberepro.base.errors import Crash, Inconclusive, NeedsOwnCluster, Outage, 
 from kuberepro.engine import admission
 from kuberepro.engine.bookmarks import Bookmarks
 from kuberepro.engine.client import Client
+from kuberepro.engine.environment import Environment
 from kuberepro.engine.gateway import open_gateway
 from kuberepro.engine.health import Health
 from kuberepro.engine.kinds import survives_restart
 from kuberepro.engine.observer import Observer
 from kuberepro.engine.secrecy import Secrecy
-from kuberepro.engine.site import Site
 from kuberepro.engine.tenants import CASE_LABEL, Needs
 from kuberepro.engine.timeouts import Timeouts
 from kuberepro.engine.variables import Variables
@@ -30,19 +30,21 @@ from kuberepro.scenario.loading import Scenario
 class Sandbox:
     """What it starts ends with `stack`. What it learns goes into `result`, unredacted until the attempt is over."""
 
-    def __init__(self, stack: ExitStack, site: Site, scenario: Scenario, result: Result, needs: Needs) -> None:
-        cluster = site.cluster
+    def __init__(
+        self, stack: ExitStack, environment: Environment, scenario: Scenario, result: Result, needs: Needs
+    ) -> None:
+        cluster = environment.cluster
         self.stack = stack
-        self.site = site
+        self.environment = environment
         self.scenario = scenario
         self.result = result
         self.id = f"{re.sub('[^a-z0-9]+', '-', scenario.name.lower())[:20].strip('-') or 'case'}-{secrets.token_hex(3)}"
-        self.namespace = site.options.namespace or f"kr-{self.id}"
+        self.namespace = environment.options.namespace or f"kr-{self.id}"
         # Its pods keep to its own nodes, but a command could show what the scheduler says of the others.
         keeps_to_own_nodes = scenario.file.cluster.nodes > 0 and not scenario.runs_commands
-        self.tenant = site.tenants.add(self.id, self.namespace, needs, keeps_to_own_nodes=keeps_to_own_nodes)
+        self.tenant = environment.tenants.add(self.id, self.namespace, needs, keeps_to_own_nodes=keeps_to_own_nodes)
         self.tenant.relies_on_controllers = scenario.runs_commands
-        self.client = Client(site, self.tenant)
+        self.client = Client(environment, self.tenant)
         self.secrecy = Secrecy(scenario, self.tenant, self.client.redactor)
         self.health = Health(self.cluster_fault)
         self.timeouts = Timeouts(scenario.file.timeout)
@@ -61,10 +63,10 @@ class Sandbox:
         self._workspace: Workspace | None = None
 
     def open_namespace(self) -> None:
-        cluster = self.site.cluster
+        cluster = self.environment.cluster
         self.restarts_before = cluster.restarts()
-        if self.site.options.namespace:
-            lent = inventory.take(cluster.api, self.site.discovery, self.namespace, metadata_only=False)
+        if self.environment.options.namespace:
+            lent = inventory.take(cluster.api, self.environment.discovery, self.namespace, metadata_only=False)
             self.client.borrow_namespace(lent)
             self.secrecy.knows_own_secrets = lent.complete and all(kind.plural != "secrets" for kind, _ in lent.objects)
             return
@@ -85,7 +87,7 @@ class Sandbox:
     def check_sound(self) -> None:
         """Raises unless the server answers and nothing has crashed. A command also fails on a dead cluster."""
         self.health.check_no_crash_or_outage()
-        self.site.cluster.api.call("GET", "/version")
+        self.environment.cluster.api.call("GET", "/version")
         self.health.check_no_crash_or_outage()
         if doubt := self.health.doubt():
             raise doubt
@@ -93,7 +95,7 @@ class Sandbox:
     def cluster_fault(self) -> Inconclusive | None:
         """Why the control plane is not running, if it is not."""
         self.check_may_go_on()
-        if faults := self.site.cluster.faults():
+        if faults := self.environment.cluster.faults():
             return Crash(faults[0]) if self.scenario.subject.kind == "kubernetes" else Outage(faults[0])
         return None
 
@@ -101,25 +103,25 @@ class Sandbox:
         """Returns once the quotas, policies, roles and the like that the case has written are in effect."""
         writes, self.tenant.lagging_writes = self.tenant.lagging_writes, {}
         if writes:
-            admission.wait_until_in_effect(self.site.cluster, writes, self.namespace, self.health.check_alive)
+            admission.wait_until_in_effect(self.environment.cluster, writes, self.namespace, self.health.check_alive)
 
     def make_kinds_known(self) -> bool:
         """Makes the controller manager know the case's custom kinds, if it relies on that. True if any were new."""
-        site, tenant = self.site, self.tenant
-        if not tenant.relies_on_controllers or not site.may_create_cluster_objects:
+        environment, tenant = self.environment, self.tenant
+        if not tenant.relies_on_controllers or not environment.may_create_cluster_objects:
             return False
-        new = site.kinds.unknown(self._crds if tenant.has_neighbours else None)
+        new = environment.kinds.unknown(self._crds if tenant.has_neighbours else None)
         if not new:
             return False
-        if site.tenants.company.mixed:
+        if environment.tenants.company.mixed:
             raise NeedsOwnCluster("the controller manager must learn its custom kinds, which would disturb the others")
         self.health.check_alive()
-        crds.wait_until_served(site.cluster.api, site.discovery, new, 60, self.health.check_alive)
+        crds.wait_until_served(environment.cluster.api, environment.discovery, new, 60, self.health.check_alive)
         # A restart makes controllers look at everything afresh, which could heal a bug of theirs.
         may_restart = self.scenario.subject.kind != "kubernetes" or all(map(survives_restart, tenant.written))
-        site.kinds.make_known(new, self.namespace, self.health.check_alive, may_restart=may_restart)
+        environment.kinds.make_known(new, self.namespace, self.health.check_alive, may_restart=may_restart)
         note = "a restart of the controller manager, so that it knew the new custom kinds"
-        if may_restart and site.cluster.restart_controllers and note not in self.result.scaffolding:
+        if may_restart and environment.cluster.restart_controllers and note not in self.result.scaffolding:
             self.result.scaffolding.append(note)
         return True
 
@@ -135,19 +137,21 @@ class Sandbox:
             if "certificate" not in name:
                 self.client.redactor.learn_value(credential)
         self._learn_secrets_as_they_come()
-        return Workspace(self.stack, self.site.folder / self.id, self.scenario, access, self.namespace, self.wake)
+        return Workspace(
+            self.stack, self.environment.folder / self.id, self.scenario, access, self.namespace, self.wake
+        )
 
     def _access_for_tools(self) -> kubeconfig.Access:
         """Tools reach the server directly if its audit log shows what they do, and otherwise through our proxy."""
-        cluster = self.site.cluster
+        cluster = self.environment.cluster
         if cluster.access and cluster.audit:
             return cluster.access | {"user": kubeconfig.user_of(cluster.audit.authority.issue_admin(self.tenant.user))}
-        return open_gateway(self.stack, self.client.api, self.site.folder, self.tenant.note_answer)
+        return open_gateway(self.stack, self.client.api, self.environment.folder, self.tenant.note_answer)
 
     def _learn_secrets_as_they_come(self) -> None:
         """A tool may make a Secret, print it and delete it, all without us."""
         path, redactor = f"/api/v1/namespaces/{self.namespace}/secrets", self.client.redactor
-        api = self.site.cluster.api
+        api = self.environment.cluster.api
         listed = api.read(path)
         self.secrecy.knows_own_secrets &= listed.ok
         if not listed.ok:

@@ -3,7 +3,7 @@
 import re
 
 from kuberepro.base.redaction import Redactor
-from kuberepro.engine.secrecy import Exposure, Secrecy
+from kuberepro.engine.secrecy import Secrecy, SensitiveTexts
 from kuberepro.results.record import Result
 
 MAX_ATTACHMENT = 64_000  # characters
@@ -19,10 +19,10 @@ def seal(result: Result, secrecy: Secrecy, redactor: Redactor, *, real_controlle
     """If that fails, the result keeps none of its texts."""
     try:
         log = next((each.text for each in result.attachments if each.name == f"{result.subject} log"), "")
-        exposure = secrecy.exposure(log if real_controller else None)
+        sensitive = secrecy.sensitive_texts(log if real_controller else None)
         _redact(result, redactor)
-        if exposure:
-            _withhold(result, exposure)
+        if sensitive:
+            _withhold(result, sensitive)
     except Exception as error:
         result.steps, result.misses, result.checks, result.attachments, result.hints = [], [], [], [], []
         result.description = ""
@@ -53,8 +53,8 @@ def _redact(result: Result, redactor: Redactor) -> None:
     result.title, result.description = redactor.text(result.title), redactor.text(result.description)
 
 
-def _withhold(result: Result, exposure: Exposure) -> None:
-    keep_known = exposure.vocabulary.keep_known
+def _withhold(result: Result, sensitive: SensitiveTexts) -> None:
+    keep_known = sensitive.vocabulary.keep_known
 
     def with_notice(name: str, text: str) -> str:
         if (kept := keep_known(text)) == text:
@@ -64,13 +64,13 @@ def _withhold(result: Result, exposure: Exposure) -> None:
 
     def value(check: str, path: str, text: str) -> str:
         """A check of objects shows what the server has. Any other may show a command's output or a log."""
-        of_objects = re.match(r"(any.*?: )?get ", check) and re.split(r"[.\[]", path)[0] not in exposure.names
+        of_objects = re.match(r"(any.*?: )?get ", check) and re.split(r"[.\[]", path)[0] not in sensitive.names
         return text if of_objects or _PLAIN_VALUE.fullmatch(text) else keep_known(text)
 
-    for step in exposure.steps:
+    for step in sensitive.steps:
         step.detail = with_notice(step.name, step.detail)
     for attachment in result.attachments:
-        if exposure.subject_log and attachment.name == f"{result.subject} log":
+        if sensitive.subject_log and attachment.name == f"{result.subject} log":
             attachment.text = with_notice(attachment.name, attachment.text)
     for miss in result.misses:
         miss.expected, miss.actual = value("", "", miss.expected), value(miss.check, miss.path, miss.actual)

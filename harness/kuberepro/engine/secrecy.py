@@ -46,7 +46,7 @@ class _StepRun:
 
 
 @dataclass(frozen=True)
-class Exposure:
+class SensitiveTexts:
     """What may have carried a value."""
 
     steps: list[StepRecord]
@@ -93,7 +93,7 @@ class Secrecy:
             elif "data" in word.lower():
                 self._redactor.learn_sent(re.sub(r"^(-p|--patch)=?", "", word).encode(errors="replace"))
 
-    def exposure(self, subject_log: str | None) -> Exposure:
+    def sensitive_texts(self, subject_log: str | None) -> SensitiveTexts:
         """Works out what to withhold, once the attempt is over. `subject_log` is that of a real controller."""
         scenario = self._scenario
         self._redactor.learn([scenario.footprint, list(scenario.parsed.values())])
@@ -125,7 +125,7 @@ class Secrecy:
             or _mentions_a_secret(subject_log)
         )
         names = {run.step.id for run in exposed if run.step.id}
-        return Exposure([run.record for run in exposed], names, log_is_exposed, self._vocabulary())
+        return SensitiveTexts([run.record for run in exposed], names, log_is_exposed, self._vocabulary())
 
     def _requests(self, run: _StepRun) -> list[tuple[str, Target]]:
         return self._tenant.sensitive_requests[run.first_request : run.last_request]

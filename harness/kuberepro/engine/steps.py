@@ -59,7 +59,7 @@ def _run(sandbox: Sandbox, step: Step, record: StepRecord) -> dict[str, Any]:
     elif step.sleep is not None:
         until(sandbox.health.check_alive, step.sleep, pause=0.1)
     elif step.upgrade:
-        version = sandbox.site.upgrade(None if step.upgrade == "tested" else step.upgrade)
+        version = sandbox.environment.upgrade(None if step.upgrade == "tested" else step.upgrade)
         sandbox.variables.set_version(version)
         record.detail = f"the server is now {version}"
     else:

@@ -16,7 +16,7 @@ from kuberepro.engine import admission, sharing
 from kuberepro.engine.sharing import Claim
 from kuberepro.kube import bodies
 from kuberepro.kube.api import REFUSALS
-from kuberepro.kube.audit import AuditLog, Request
+from kuberepro.kube.audit import AuditEvent, AuditLog
 from kuberepro.kube.paths import READS, Target
 
 CASE_LABEL = "kuberepro/case"
@@ -74,7 +74,7 @@ class Tenant:
         self._note(method, url, body, objection)
         return True
 
-    def has_sent(self, request: Request) -> None:
+    def has_sent(self, request: AuditEvent) -> None:
         """Takes note of a request that reached the server without our say."""
         objection = sharing.objection(self._claim, request.method, request.url, request.body)
         if objection and self.has_neighbours:
@@ -187,7 +187,7 @@ class Tenants:
                 elif request.method not in READS and request.user:
                     self.spoil(f"{request.user} sent {request.method} {request.url}")
 
-    def _sender_of(self, request: Request) -> Tenant | None:
+    def _sender_of(self, request: AuditEvent) -> Tenant | None:
         """A tool may also use the token of a ServiceAccount of its case."""
         if request.user in self._by_user:
             return self._by_user[request.user]

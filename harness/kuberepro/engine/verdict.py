@@ -29,7 +29,7 @@ def decide(sandbox: Sandbox, settle: float) -> str:
     if outcome == FIXED:
         sandbox.check_sound()
         sandbox.health.check_alive()
-        if sandbox.site.cluster.restarts() != sandbox.restarts_before:
+        if sandbox.environment.cluster.restarts() != sandbox.restarts_before:
             raise Crash("a control-plane component was restarted during the case")
     return outcome
 

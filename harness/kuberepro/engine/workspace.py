@@ -11,8 +11,8 @@ from pathlib import Path
 
 from kuberepro.base.errors import Crash
 from kuberepro.base.files import is_script
-from kuberepro.base.lifelines import if_we_die
 from kuberepro.base.processes import Group
+from kuberepro.base.watchdog import if_we_die
 from kuberepro.engine.crashes import CrashDetector, traced
 from kuberepro.kube import kubeconfig
 from kuberepro.scenario.loading import Scenario

@@ -28,7 +28,7 @@ _METHODS |= {"deletecollection": "DELETE"}
 
 
 @dataclass(frozen=True)
-class Request:
+class AuditEvent:
     user: str
     method: str
     url: str
@@ -52,14 +52,14 @@ class AuditLog:
         self._unfinished_line = b""
         file.seek(0, os.SEEK_END)
 
-    def new_requests(self) -> Iterator[Request]:
+    def new_requests(self) -> Iterator[AuditEvent]:
         whole_lines, _, self._unfinished_line = (self._unfinished_line + self._file.read()).rpartition(b"\n")
         for line in whole_lines.splitlines():
             entry = json.loads(line)
             answered = entry["stage"] != "RequestReceived"
             if not answered and entry["level"] == "Request":
                 continue  # its body comes with the next entry
-            yield Request(
+            yield AuditEvent(
                 user=entry["user"].get("username", ""),
                 method=_METHODS.get(entry["verb"], entry["verb"].upper()),
                 url=entry["requestURI"],

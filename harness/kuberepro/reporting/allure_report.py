@@ -10,13 +10,13 @@ from typing import Any
 
 from kuberepro.base import processes
 from kuberepro.base.errors import Inconclusive
-from kuberepro.base.lifelines import scratch
 from kuberepro.base.locations import ASSETS
+from kuberepro.base.watchdog import scratch
 from kuberepro.reporting import allure_results
+from kuberepro.reporting.case_keys import Column
 from kuberepro.reporting.changes import state
 from kuberepro.reporting.history import History
 from kuberepro.reporting.merging import Cell, Cells
-from kuberepro.reporting.places import Column
 
 FILE = "allure.html"
 
@@ -34,7 +34,7 @@ def render(allure: Sequence[Path], cells: Cells, history: History) -> bytes:
         (folder / "results").mkdir()
         for cell in cells.values():
             allure_results.write_as(_identity(cell), cell.result, folder / "results")
-        columns = sorted({place.column for place in cells}, key=lambda each: each.order)
+        columns = sorted({key.column for key in cells}, key=lambda each: each.order)
         settings = {"environments": list(map(_environment, columns)), "categories": allure_results.CATEGORIES}
         (folder / "settings.json").write_text(json.dumps(settings))
         (folder / "history.jsonl").write_text("".join(f"{json.dumps(point)}\n" for point in _points(cells, history)))
@@ -70,14 +70,14 @@ def _points(cells: Cells, history: History) -> list[dict[str, Any]]:
     points = []
     for age in range(max(map(len, history.values())), 0, -1):
         results: dict[str, dict[str, Any]] = {}
-        for place, entries in history.items():
+        for key, entries in history.items():
             if len(entries) >= age:
-                old, key = entries[-age].result, allure_results.history_id(cells[place].result)
-                results[key] = {
-                    "id": allure_results.md5(f"{age} {key}"),
-                    "historyId": key,
+                old, history_id = entries[-age].result, allure_results.history_id(cells[key].result)
+                results[history_id] = {
+                    "id": allure_results.md5(f"{age} {history_id}"),
+                    "historyId": history_id,
                     "name": allure_results.name_of(old),
-                    "environment": _environment(place.column)["name"],
+                    "environment": _environment(key.column)["name"],
                     "status": allure_results.STATUS[old.status],
                     "message": f"{state(old)} on {old.kubernetes}",
                     **allure_results.times(old.started, old.seconds),

@@ -10,7 +10,7 @@ from typing import Any
 
 from kuberepro.base.files import write_whole
 from kuberepro.reporting import text
-from kuberepro.reporting.places import Place, place_of
+from kuberepro.reporting.case_keys import CaseKey, key_of
 from kuberepro.results.record import Result
 
 STATUS = {"passed": "passed", "failed": "failed", "inconclusive": "broken", "skipped": "skipped"}
@@ -50,7 +50,7 @@ def write_categories(folder: Path) -> None:
 
 def convert(result: Result, identity: str) -> tuple[dict[str, Any], dict[str, bytes]]:
     """The result, and the content of its attachments by file name."""
-    place = place_of(result)
+    key = key_of(result)
     files: dict[str, bytes] = {}
 
     def attach(name: str, content: str, media_type: str = "text/plain") -> dict[str, str]:
@@ -71,8 +71,8 @@ def convert(result: Result, identity: str) -> tuple[dict[str, Any], dict[str, by
     record = {
         "uuid": identity,
         "name": name_of(result),
-        "fullName": _full_name(place),
-        "testCaseId": md5(_full_name(place)),
+        "fullName": _full_name(key),
+        "testCaseId": md5(_full_name(key)),
         "historyId": history_id(result),
         "titlePath": [result.subject, result.scenario],
         "status": STATUS[result.status],
@@ -83,7 +83,7 @@ def convert(result: Result, identity: str) -> tuple[dict[str, Any], dict[str, by
             *({"name": name, "value": value} for name, value in _identifying(result).items()),
             *({"name": name, "value": value, "excluded": True} for name, value in _informing(result).items()),
         ],
-        "labels": [{"name": name, "value": value} for name, value in _labels(result, place) if value],
+        "labels": [{"name": name, "value": value} for name, value in _labels(result, key) if value],
         "links": [{"type": "issue", "url": url, "name": url.partition("://")[2]} for url in web_links(result)],
         "steps": steps,
         "attachments": [attach(each.name, each.text, each.media_type) for each in result.attachments],
@@ -92,15 +92,15 @@ def convert(result: Result, identity: str) -> tuple[dict[str, Any], dict[str, by
 
 
 def name_of(result: Result) -> str:
-    place = place_of(result)
+    key = key_of(result)
     modelled = " [stand-in]" * (result.evidence == "stand-in" and not result.build.startswith("stand-in"))
-    return f"{place.row}{modelled} on {place.column.version}" + (f": {result.observed}" if result.observed else "")
+    return f"{key.row}{modelled} on {key.column.version}" + (f": {result.observed}" if result.observed else "")
 
 
 def history_id(result: Result) -> str:
     """As Allure 3 derives it: it ignores the one in the file."""
     parameters = ",".join(f"{name}:{value}" for name, value in sorted(_identifying(result).items()))
-    return f"{md5(md5(_full_name(place_of(result))))}.{md5(parameters)}"
+    return f"{md5(md5(_full_name(key_of(result))))}.{md5(parameters)}"
 
 
 def times(started: float, seconds: float) -> dict[str, int]:
@@ -116,14 +116,14 @@ def md5(content: str) -> str:
     return hashlib.md5(content.encode(errors="replace"), usedforsecurity=False).hexdigest()
 
 
-def _full_name(place: Place) -> str:
+def _full_name(key: CaseKey) -> str:
     """The same on every version, which is what puts them side by side in Allure's Environments tab."""
-    return f"{place.row.subject}/{place.row}"
+    return f"{key.row.subject}/{key.row}"
 
 
 def _identifying(result: Result) -> dict[str, str]:
     """Allure takes results that agree in these for retries, and shows only the last."""
-    row, column = place_of(result)
+    row, column = key_of(result)
     named = {"kubernetes": column.minor, "release": column.version, "backend": column.backend, "build": result.build}
     return named | ({"role": row.role} if row.role else {})
 
@@ -133,13 +133,13 @@ def _informing(result: Result) -> dict[str, str]:
     return told | ({"openshift": result.openshift} if result.openshift else {})
 
 
-def _labels(result: Result, place: Place) -> list[tuple[str, str | None]]:
+def _labels(result: Result, key: CaseKey) -> list[tuple[str, str | None]]:
     tags = [result.observed, "stand-in" if result.evidence == "stand-in" else None, *result.tags]
     return [
         ("parentSuite", result.subject),
         ("suite", result.scenario),
-        ("cluster", str(place.column)),
-        ("kubernetes", place.column.minor),
+        ("cluster", str(key.column)),
+        ("kubernetes", key.column.minor),
         ("backend", result.backend),
         ("evidence", result.evidence),
         ("outcome", result.observed),

@@ -10,7 +10,7 @@ from kuberepro.base import processes
 from kuberepro.base.errors import Inconclusive
 from kuberepro.base.locations import ASSETS
 from kuberepro.downloads import packages
-from kuberepro.downloads.store import Source, Store
+from kuberepro.downloads.store import Download, Store
 
 _OLDEST_NODE = 20
 
@@ -36,7 +36,7 @@ def command(store: Store, notify: Callable[[str], None]) -> list[Path]:
 def _node(store: Store) -> tuple[Path, Path]:
     """node and npm."""
     if pinned := packages.pins("report").get(packages.PLATFORM):
-        sources = [Source(conda=f"{packages.PLATFORM}/{file}", sha256=sha256) for file, sha256 in pinned.items()]
+        sources = [Download(conda=f"{packages.PLATFORM}/{file}", sha256=sha256) for file, sha256 in pinned.items()]
         programs = store.get(next(iter(pinned)).rpartition("-")[0], sources).path / "bin"
         return programs / "node", programs / "npm"
     node, npm = processes.on_path("node"), processes.on_path("npm")

@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
+from kuberepro.reporting.case_keys import CaseKey
 from kuberepro.reporting.history import History
-from kuberepro.reporting.merging import Cell, Cells, Entry, successors
-from kuberepro.reporting.places import Place
+from kuberepro.reporting.merging import Cell, Cells, RunResult, successors
 from kuberepro.results.record import UNRECORDED, Result
 
 KINDS = {
@@ -25,7 +25,7 @@ KINDS = {
 class Change:
     kind: str
     worse: bool
-    place: Place
+    key: CaseKey
     before: Result | None
     after: Result | None
     last_definite: Result | None = None  # if `before` has no outcome: the last result that had one
@@ -44,7 +44,7 @@ class Change:
         keys = ("kubernetes", "build", "evidence", "expected", "observed", "status", "category", "reason")
         results = (self.last_definite, self.before, self.after)
         definite, before, after = (each and {key: getattr(each, key) for key in keys} for each in results)
-        row, column = self.place
+        row, column = self.key
         where = {**row._asdict(), "backend": column.backend, "kubernetes": column.version}
         return {
             "kind": self.kind,
@@ -66,34 +66,34 @@ def state(result: Result) -> str:
 def compare(before: Cells, now: Cells, history: History | None = None) -> list[Change]:
     """Those for the worse come first. `history` gives the last outcome of a case that had none in `before`."""
     moved = successors(before, now)
-    past = {moved[place]: cell.result for place, cell in before.items() if place in moved}
+    past = {moved[key]: cell.result for key, cell in before.items() if key in moved}
     changes = [
-        Change("missing", cell.result.status != "skipped", place, cell.result, None)
-        for place, cell in before.items()
-        if place not in moved
+        Change("missing", cell.result.status != "skipped", key, cell.result, None)
+        for key, cell in before.items()
+        if key not in moved
     ]
     changes += filter(
-        None, (_change(place, past.get(place), cell, (history or {}).get(place, [])) for place, cell in now.items())
+        None, (_change(key, past.get(key), cell, (history or {}).get(key, [])) for key, cell in now.items())
     )
     return sorted(changes, key=lambda each: (not each.worse, list(KINDS).index(each.kind)))
 
 
-def _change(place: Place, old: Result | None, cell: Cell, earlier: list[Entry]) -> Change | None:
+def _change(key: CaseKey, old: Result | None, cell: Cell, earlier: list[RunResult]) -> Change | None:
     new = cell.result
     if new.observed and not (old and old.observed):
         last = next((each.result for each in reversed(earlier) if each.result.observed), None)
         if last and _difference(last, new) == ("flipped", True):
-            return Change("flipped", True, place, old, new, last)
+            return Change("flipped", True, key, old, new, last)
         # It may have been fixed before it became inconclusive, and nothing here says that it was not.
         if not last and old and old.status == "inconclusive" and new.expected == UNRECORDED and new.observed != "fixed":
-            return Change("flipped", True, place, old, new)
+            return Change("flipped", True, key, old, new)
     if not old:
-        return Change("new", new.category is not None, place, None, new)
+        return Change("new", new.category is not None, key, None, new)
     if found := _difference(old, new):
-        return Change(*found, place, old, new)
+        return Change(*found, key, old, new)
     if cell.dissent:
-        return Change("unsteady", False, place, cell.dissent[-1].result, new)
-    return Change("edited", False, place, old, new) if old.scenario_hash != new.scenario_hash else None
+        return Change("unsteady", False, key, cell.dissent[-1].result, new)
+    return Change("edited", False, key, old, new) if old.scenario_hash != new.scenario_hash else None
 
 
 def _difference(old: Result, new: Result) -> tuple[str, bool] | None:
@@ -126,17 +126,17 @@ def digest(changes: list[Change]) -> dict[str, list[str]]:
 def _lines(changes: list[Change]) -> list[str]:
     by_column, by_row = defaultdict(list), defaultdict(list)
     for change in changes:
-        by_column[change.place.column].append(change)
+        by_column[change.key.column].append(change)
     lines = []
     for column, group in sorted(by_column.items(), key=lambda item: item[0].order):
         # Wrong outcomes are always named one by one.
         plain = [
             each for each in group if each.kind != "flipped" and not (each.after and each.after.status == "failed")
         ]
-        wholesale = {each.place for each in plain} if len(plain) > 10 else set()
+        wholesale = {each.key for each in plain} if len(plain) > 10 else set()
         if wholesale:
-            lines.append(f"{len(plain)} cases on {column}, such as {plain[0].place.row}: {plain[0].story}")
+            lines.append(f"{len(plain)} cases on {column}, such as {plain[0].key.row}: {plain[0].story}")
         for each in group:
-            if each.place not in wholesale:
-                by_row[each.place.row, each.story].append(str(column))
+            if each.key not in wholesale:
+                by_row[each.key.row, each.story].append(str(column))
     return lines + [f"{row} on {', '.join(columns)}: {story}" for (row, story), columns in sorted(by_row.items())]

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from kuberepro.base import versions
 from kuberepro.reporting import text
+from kuberepro.reporting.case_keys import CaseKey, Column, Row
 from kuberepro.reporting.changes import Change, headline, state
 from kuberepro.reporting.merging import Cell, Cells
-from kuberepro.reporting.places import Column, Place, Row
 from kuberepro.results.record import UNRECORDED, Result
 
 # `prove` and `verify` choose their own builds and expect other things of them, so they get tables of their own.
@@ -50,11 +50,13 @@ class Table:
 class Grid:
     """`changes` is None where there was nothing to compare with."""
 
-    def __init__(self, cells: Cells, changes: Sequence[Change] | None = None, lost_fixes: Sequence[Place] = ()) -> None:
+    def __init__(
+        self, cells: Cells, changes: Sequence[Change] | None = None, lost_fixes: Sequence[CaseKey] = ()
+    ) -> None:
         self.cells = cells
         self.lost_fixes = set(lost_fixes)
         self.changes = None if changes is None else list(changes)
-        self.missing = {each.place: each.before for each in changes or () if each.before and not each.after}
+        self.missing = {each.key: each.before for each in changes or () if each.before and not each.after}
         self.runs = sorted({entry.run for cell in cells.values() for entry in cell.entries})
         self.totals = text.totals([cell.result for cell in cells.values()])
         self.tables = self._tables()
@@ -72,29 +74,29 @@ class Grid:
             parts.append(f"{self.wrong} {'case has' if self.wrong == 1 else 'cases have'} a wrong outcome")
         return "; ".join(parts)
 
-    def attention(self) -> list[tuple[str, list[Place]]]:
+    def attention(self) -> list[tuple[str, list[CaseKey]]]:
         """What a reader must not miss, wrong outcomes first. Cases with one cause share a line."""
-        causes: dict[tuple[int, str, Row | None], list[Place]] = defaultdict(list)
-        for place, cell in self.cells.items():
+        causes: dict[tuple[int, str, Row | None], list[CaseKey]] = defaultdict(list)
+        for key, cell in self.cells.items():
             result = cell.result
             why = f"{result.category}: {result.reason}".splitlines()[0][:200]
             if result.status == "failed":
-                causes[0, why, place.row].append(place)
-            elif place in self.lost_fixes:
-                causes[
-                    0, f"regression: it was fixed in an earlier run, and is now {result.observed}", place.row
-                ].append(place)
+                causes[0, why, key.row].append(key)
+            elif key in self.lost_fixes:
+                causes[0, f"regression: it was fixed in an earlier run, and is now {result.observed}", key.row].append(
+                    key
+                )
             elif result.status == "inconclusive":
-                causes[1, why, None].append(place)
+                causes[1, why, None].append(key)
             if cell.dissent:
                 why = f"now {state(result)}, but {state(cell.dissent[-1].result)} in an earlier run"
-                causes[2, why, None].append(place)
-        return [(why, places) for (_, why, _), places in sorted(causes.items(), key=lambda item: item[0][0])]
+                causes[2, why, None].append(key)
+        return [(why, keys) for (_, why, _), keys in sorted(causes.items(), key=lambda item: item[0][0])]
 
     def _tables(self) -> list[Table]:
-        found = [(place, result, MISSING) for place, result in self.missing.items()]
+        found = [(key, result, MISSING) for key, result in self.missing.items()]
         found += [
-            (place, cell.result, mark_of(cell, lost_fix=place in self.lost_fixes)) for place, cell in self.cells.items()
+            (key, cell.result, mark_of(cell, lost_fix=key in self.lost_fixes)) for key, cell in self.cells.items()
         ]
         lines: dict[Row, Line] = {}
         for (row, column), result, mark in sorted(found, key=lambda each: each[1].started):

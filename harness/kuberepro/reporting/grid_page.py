@@ -14,10 +14,10 @@ from typing import Any
 from kuberepro.base.locations import ASSETS
 from kuberepro.reporting import changes, text
 from kuberepro.reporting.allure_results import STAND_IN, web_links
+from kuberepro.reporting.case_keys import CaseKey
 from kuberepro.reporting.grid import Grid, Line, Mark, Table
 from kuberepro.reporting.grid_text import where
 from kuberepro.reporting.merging import Cell
-from kuberepro.reporting.places import Place
 from kuberepro.results.record import UNRECORDED, Result
 
 FILE = "grid.html"
@@ -29,7 +29,7 @@ _OPEN_LINES = 6
 def render(grid: Grid, allure_link: Callable[[Cell], str] | None = None) -> str:
     evidence = [_evidence(cell, allure_link) for cell in grid.cells.values()]
     evidence += [_absence(result) for result in grid.missing.values()]
-    numbers = {place: number for number, place in enumerate([*grid.cells, *grid.missing])}
+    numbers = {key: number for number, key in enumerate([*grid.cells, *grid.missing])}
     subjects = sorted({line.row.subject for table in grid.tables for line in table.lines})
     results = [cell.result for cell in grid.cells.values()]
     days = dict.fromkeys(_date(pick(each.started for each in results))[:10] for pick in (min, max))
@@ -48,7 +48,7 @@ def render(grid: Grid, allure_link: Callable[[Cell], str] | None = None) -> str:
     )
 
 
-def _notices(grid: Grid, numbers: dict[Place, int]) -> Iterator[str]:
+def _notices(grid: Grid, numbers: dict[CaseKey, int]) -> Iterator[str]:
     if grid.changes is not None:
         items = [
             f"<li><b>{heading}:</b> {escape(line)}</li>"
@@ -59,10 +59,10 @@ def _notices(grid: Grid, numbers: dict[Place, int]) -> Iterator[str]:
         yield _notice(f"Since the previous results: {changes.headline(grid.changes).lower()}", items, worse)
     if attention := grid.attention():
         items = [
-            f'<li><button data-case="{numbers[places[0]]}">{escape(where(places))}</button> {escape(why)}</li>'
-            for why, places in attention
+            f'<li><button data-case="{numbers[keys[0]]}">{escape(where(keys))}</button> {escape(why)}</li>'
+            for why, keys in attention
         ]
-        count = len({place for _, places in attention for place in places})
+        count = len({key for _, keys in attention for key in keys})
         yield _notice(f"{count} {'case needs' if count == 1 else 'cases need'} attention", items, alarming=True)
 
 
@@ -73,7 +73,7 @@ def _notice(summary: str, items: list[str], alarming: bool) -> str:
     )
 
 
-def _table(table: Table, numbers: dict[Place, int], *, named: bool) -> str:
+def _table(table: Table, numbers: dict[CaseKey, int], *, named: bool) -> str:
     spans = [(backend, len(list(group))) for backend, group in groupby(each.backend for each in table.columns)]
     backends = "".join(f'<th scope="colgroup" colspan="{span}">{escape(name)}</th>' for name, span in spans)
     headings = "".join(
@@ -95,14 +95,14 @@ def _table(table: Table, numbers: dict[Place, int], *, named: bool) -> str:
     )
 
 
-def _row(table: Table, line: Line, numbers: dict[Place, int]) -> str:
+def _row(table: Table, line: Line, numbers: dict[CaseKey, int]) -> str:
     row, about = line.row, line.about
     modelled = about.evidence == "stand-in"
     badges = [("stand-in", "stand-in" * modelled), ("build", row.build.removeprefix("stand-in:")), ("build", row.role)]
     label = "".join(f' <span class="{kind}">{escape(content)}</span>' for kind, content in badges if content)
     words = " ".join([str(row), row.subject, about.title, *about.tags, *about.links]).lower()
     cells = "".join(
-        _cell(Place(row, column), line.marks[column], numbers) if column in line.marks else "<td></td>"
+        _cell(CaseKey(row, column), line.marks[column], numbers) if column in line.marks else "<td></td>"
         for column in table.columns
     )
     return (
@@ -112,11 +112,11 @@ def _row(table: Table, line: Line, numbers: dict[Place, int]) -> str:
     )
 
 
-def _cell(place: Place, mark: Mark, numbers: dict[Place, int]) -> str:
+def _cell(key: CaseKey, mark: Mark, numbers: dict[CaseKey, int]) -> str:
     notes = [name for name in ("unexpected", "unrecorded", "unsteady") if getattr(mark, name)]
-    told = escape(f"{place.row} on {place.column}: {', '.join([mark.word, *notes])}")
+    told = escape(f"{key.row} on {key.column}: {', '.join([mark.word, *notes])}")
     return (
-        f'<td><button class="mark {" ".join([mark.kind, *notes])}" data-case="{numbers[place]}" title="{told}">'
+        f'<td><button class="mark {" ".join([mark.kind, *notes])}" data-case="{numbers[key]}" title="{told}">'
         f"{escape(_WORDS.get(mark.kind, mark.word))}</button></td>"
     )
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from kuberepro.reporting import changes, text
+from kuberepro.reporting.case_keys import CaseKey
 from kuberepro.reporting.grid import Grid, Line, Mark, Table
-from kuberepro.reporting.places import Place
 
 _SHORT = {"buggy": "BUG", "fixed": "fix", "other": "ALT", "inconclusive": "?", "skipped": "-", "missing": "MISS"}
 _LEGEND = (
@@ -51,15 +51,15 @@ def markdown(grid: Grid) -> str:
     return "\n\n".join([*blocks, _escaped(_LEGEND)]) + "\n"
 
 
-def where(places: Sequence[Place]) -> str:
-    first = places[0]
-    if all(each.row == first.row for each in places):
-        return f"{first.row} on {', '.join(str(each.column) for each in places)}"
-    return f"{first.row} on {first.column}, and {len(places) - 1} more"
+def where(keys: Sequence[CaseKey]) -> str:
+    first = keys[0]
+    if all(each.row == first.row for each in keys):
+        return f"{first.row} on {', '.join(str(each.column) for each in keys)}"
+    return f"{first.row} on {first.column}, and {len(keys) - 1} more"
 
 
 def _attention(grid: Grid) -> dict[str, list[str]]:
-    items = [f"{where(places)}: {why}" for why, places in grid.attention()]
+    items = [f"{where(keys)}: {why}" for why, keys in grid.attention()]
     return {"Needs attention": items} if items else {}
 
 

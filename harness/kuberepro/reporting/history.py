@@ -6,58 +6,58 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from kuberepro.base.errors import BadInput
-from kuberepro.reporting.merging import Cells, Entry, merge
-from kuberepro.reporting.places import Place
+from kuberepro.reporting.case_keys import CaseKey
+from kuberepro.reporting.merging import Cells, RunResult, merge
 from kuberepro.results.record import FORMAT, UNRECORDED, Result
 
 FILE = "history.json"
 LENGTH = 10
 
-History = dict[Place, list[Entry]]  # oldest first
+History = dict[CaseKey, list[RunResult]]  # oldest first
 
 _KEPT_SECONDS = 180 * 24 * 3600  # cases that were removed do not stay for ever
 _KEPT = "id scenario subject backend kubernetes build role evidence expected observed status started seconds"
 
 
-def read(folder: Path) -> list[Entry]:
+def read(folder: Path) -> list[RunResult]:
     file = folder / FILE
     if not file.exists():
         return []
     try:
         stored = json.loads(file.read_bytes())
         blank = {"format": stored["format"], "title": ""}
-        return [Entry(each["run"], Result.from_json(blank | each)) for each in stored["results"]]
+        return [RunResult(each["run"], Result.from_json(blank | each)) for each in stored["results"]]
     except (OSError, ValueError, KeyError, TypeError, BadInput) as error:
         raise BadInput(f"{file} is not a readable history: {error}") from error
 
 
-def before(cells: Cells, older: Iterable[Entry]) -> History:
+def before(cells: Cells, older: Iterable[RunResult]) -> History:
     """The runs of each case before the one that counts, also those on an earlier patch release."""
     earlier = merge(older)
-    heirs = {place.across_patches: place for place in cells}
-    found = defaultdict(list, {place: list(cell.entries) for place, cell in cells.items()})
-    for place, cell in earlier.items():
-        if heir := place if place in cells else heirs.get(place.across_patches):
+    heirs = {key.across_patches: key for key in cells}
+    found = defaultdict(list, {key: list(cell.entries) for key, cell in cells.items()})
+    for key, cell in earlier.items():
+        if heir := key if key in cells else heirs.get(key.across_patches):
             found[heir] += cell.entries
     history = {}
-    for place, entries in found.items():
-        others = {each.run: each for each in entries if each.run != cells[place].run}
-        history[place] = _worth_keeping(sorted(others.values(), key=lambda each: each.result.started))
+    for key, entries in found.items():
+        others = {each.run: each for each in entries if each.run != cells[key].run}
+        history[key] = _worth_keeping(sorted(others.values(), key=lambda each: each.result.started))
     return history
 
 
-def lost_fixes(cells: Cells, history: History) -> list[Place]:
+def lost_fixes(cells: Cells, history: History) -> list[CaseKey]:
     """The cases that have no recorded outcome to fail against, were once fixed, and now show something else."""
     return [
-        place
-        for place, cell in cells.items()
+        key
+        for key, cell in cells.items()
         if cell.result.expected == UNRECORDED
         and cell.result.observed not in (None, "fixed")
-        and any(each.result.observed == "fixed" for each in history.get(place, []))
+        and any(each.result.observed == "fixed" for each in history.get(key, []))
     ]
 
 
-def _worth_keeping(entries: list[Entry]) -> list[Entry]:
+def _worth_keeping(entries: list[RunResult]) -> list[RunResult]:
     """The last runs and, however long ago they were, the last with an outcome and the last that was fixed."""
     definite = [each for each in entries if each.result.observed]
     fixed = [each for each in definite if each.result.observed == "fixed"]
@@ -65,7 +65,7 @@ def _worth_keeping(entries: list[Entry]) -> list[Entry]:
     return [each for each in entries if each in kept]
 
 
-def dump(entries: Iterable[Entry]) -> str:
+def dump(entries: Iterable[RunResult]) -> str:
     """The last runs of every case, also of one that is missing now and may be back."""
     unique = {(each.run, each.result.id): each for each in entries}
     oldest = max(each.result.started for each in unique.values()) - _KEPT_SECONDS

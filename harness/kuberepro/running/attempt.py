@@ -18,9 +18,9 @@ from kuberepro.base.errors import (
 )
 from kuberepro.base.waiting import cancelled_by, check_cancelled
 from kuberepro.downloads.store import Store
-from kuberepro.engine import evidence, manners, nodes, preflight, sealing, steps, verdict
+from kuberepro.engine import evidence, nodes, permissions, preflight, sealing, steps, verdict
+from kuberepro.engine.environment import Environment, command_slots, names_taken_by
 from kuberepro.engine.sandbox import Sandbox
-from kuberepro.engine.site import Site, command_slots, names_taken_by
 from kuberepro.engine.tenants import Needs
 from kuberepro.results.record import UNRECORDED, Result, StepRecord
 from kuberepro.running.case import Case
@@ -33,16 +33,16 @@ _REAL_NO = (Refused, NoOutcome, ExpressionError)  # the last is an expression th
 
 
 class Attempt:
-    def __init__(self, case: Case, site: Site, store: Store, notify: Callable[[str], None]) -> None:
+    def __init__(self, case: Case, environment: Environment, store: Store, notify: Callable[[str], None]) -> None:
         self._case = case
-        self._site = site
+        self._environment = environment
         self._store = store
         self._notify = notify
-        self._build = case.build_on(site.cluster.version)
-        self._result = case.blank_result(site.cluster.version)
-        self._result.openshift, self._result.digests = site.cluster.openshift, dict(site.cluster.digests)
+        self._build = case.build_on(environment.cluster.version)
+        self._result = case.blank_result(environment.cluster.version)
+        self._result.openshift, self._result.digests = environment.cluster.openshift, dict(environment.cluster.digests)
         self._result.started = time.time()
-        self._result.ran_as = "cluster admin" if site.cluster.ours else "the kubeconfig's user"
+        self._result.ran_as = "cluster admin" if environment.cluster.ours else "the kubeconfig's user"
         self._began_steps = False
 
     def run(self, longest_wait: Callable[[], float]) -> Result:
@@ -50,7 +50,11 @@ class Attempt:
         result = self._result
         with ExitStack() as turn, ExitStack() as stack:
             sandbox = Sandbox(
-                stack, self._site, self._case.scenario, result, Needs(self._case.own_crds, self._case.subject_crds)
+                stack,
+                self._environment,
+                self._case.scenario,
+                result,
+                Needs(self._case.own_crds, self._case.subject_crds),
             )
             sandbox.timeouts.limit = longest_wait
             try:
@@ -75,7 +79,7 @@ class Attempt:
 
     def _conclude(self, sandbox: Sandbox, turn: ExitStack) -> None:
         try:
-            if altered := self._site.cluster.altered:
+            if altered := self._environment.cluster.altered:
                 raise Skip(f"needs a cluster that no other case has changed, and an earlier one did: {altered}")
             self._admit(sandbox, turn)
             self._result.observed = self._reproduce(sandbox)
@@ -89,7 +93,7 @@ class Attempt:
     def _admit(self, sandbox: Sandbox, turn: ExitStack) -> None:
         """Waits until no other case has the cluster-scoped names that this one needs."""
         check_cancelled()
-        scenario, site = self._case.scenario, self._site
+        scenario, environment = self._case.scenario, self._environment
         sandbox.health.check_alive()
         preflight.check_requirements(sandbox)
         outside = preflight.cluster_scoped(sandbox, [*scenario.footprint, *provision.objects_of(scenario, self._build)])
@@ -100,18 +104,18 @@ class Attempt:
         reads_log = any(check.log for check in scenario.file.checks())
         if reads_log if in_cluster else self._case.acts_everywhere:  # processes would fight; cases would share a log
             names.add("the controller")
-        if site.options.namespace:
+        if environment.options.namespace:
             names.add("the lent namespace")
-        turn.enter_context(site.turn(names))
-        if not site.cluster.ours:
-            manners.check(sandbox, outside)
+        turn.enter_context(environment.turn(names))
+        if not environment.cluster.ours:
+            permissions.check(sandbox, outside)
 
     def _reproduce(self, sandbox: Sandbox) -> str:
         case, result = self._case, self._result
         with command_slots.hold(case.weight) if case.scenario.runs_commands else nullcontext():
             result.started = time.time()
             sandbox.open_namespace()
-            if case.scenario.file.cluster.nodes and not self._site.cluster.kubelet:
+            if case.scenario.file.cluster.nodes and not self._environment.cluster.kubelet:
                 sandbox.variables.cluster["nodes"] = nodes.simulate(sandbox, case.scenario.file.cluster.nodes)
             provision.provide(sandbox, self._store, self._build, self._notify)
             preflight.check_apis(sandbox)
@@ -119,7 +123,7 @@ class Attempt:
             title = f"set up {result.subject} {result.build} in {sandbox.namespace}"
             result.steps.append(StepRecord(title, "passed", result.started, time.time() - result.started))
             self._began_steps = True
-            steps.run_steps(sandbox, may_skip=not case.is_proof(self._site.cluster.version))
+            steps.run_steps(sandbox, may_skip=not case.is_proof(self._environment.cluster.version))
         result.steps.append(record := StepRecord("watch the outcomes", "inconclusive", time.time(), 0))
         try:
             outcome = verdict.decide(sandbox, case.settle)
@@ -155,7 +159,7 @@ class Attempt:
         record_trouble(result, error)
 
     def _finish(self, sandbox: Sandbox) -> None:
-        result, site = self._result, self._site
+        result, environment = self._result, self._environment
         troubled = result.status in ("failed", "inconclusive") and result.cause != "interrupted"
         try:
             if result.steps or troubled:
@@ -164,23 +168,25 @@ class Attempt:
             pass  # the cluster may be gone, and the result stands without its events and logs
         except Exception as error:
             record_trouble(result, error)
-        keep = troubled and site.options.keep_on_failure
+        keep = troubled and environment.options.keep_on_failure
         if keep:
-            site.cluster.kept = True
-            result.hints.append(f"Kept: KUBECONFIG={site.kubeconfig()} kubectl -n {sandbox.namespace} get all,events")
-            if site.cluster.warm:
+            environment.cluster.kept = True
+            result.hints.append(
+                f"Kept: KUBECONFIG={environment.kubeconfig()} kubectl -n {sandbox.namespace} get all,events"
+            )
+            if environment.cluster.warm:
                 result.hints.append("It stays until the next run, or `kuberepro down`.")
         if stuck := self._clean_up(sandbox, keep=keep):
             record_trouble(result, CleanupFailed(f"left behind: {', '.join(stuck)}. {result.reason}".strip()))
 
     def _clean_up(self, sandbox: Sandbox, *, keep: bool) -> list[str]:
         """Stops the attempt's processes and deletes its objects. Describes those that would not go."""
-        cluster = self._site.cluster
+        cluster = self._environment.cluster
         sandbox.stack.close()
         # Deleting a namespace is work for the controller manager, which other cases are waiting on.
         spared = keep or (cluster.short_lived and not cluster.kubelet)
         spare = f"/api/v1/namespaces/{sandbox.namespace}" if spared else None
-        return self._site.remove(sandbox.client.api.checks, spare, only_when_wanted=keep)
+        return self._environment.remove(sandbox.client.api.checks, spare, only_when_wanted=keep)
 
 
 def record_trouble(result: Result, error: BaseException) -> Result:

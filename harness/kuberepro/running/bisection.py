@@ -14,7 +14,7 @@ Outcomes = dict[str, str | None]  # by version; None where it gave no verdict
 
 
 @dataclass(frozen=True)
-class Change:
+class Transition:
     before: str
     after: str
     was: str
@@ -41,11 +41,11 @@ def _next_round(candidates: Sequence[str], found: Outcomes) -> Iterator[str]:
             yield usable[(low + high) // 2]
 
 
-def changes(found: Outcomes) -> list[Change]:
+def changes(found: Outcomes) -> list[Transition]:
     order = list(found)
     measured = [(version, outcome) for version, outcome in found.items() if outcome]
     return [
-        Change(before, after, was, now, order[order.index(before) + 1 : order.index(after)])
+        Transition(before, after, was, now, order[order.index(before) + 1 : order.index(after)])
         for (before, was), (after, now) in itertools.pairwise(measured)
         if was != now
     ]

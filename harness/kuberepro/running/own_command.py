@@ -11,8 +11,8 @@ from typing import IO
 
 from kuberepro.backends.cluster import Backend, ClusterSpec
 from kuberepro.base.errors import BadInput, Inconclusive
-from kuberepro.base.lifelines import scratch
 from kuberepro.base.processes import Group
+from kuberepro.base.watchdog import scratch
 from kuberepro.downloads import packages
 from kuberepro.kube import kubeconfig
 

@@ -12,7 +12,7 @@ from kuberepro.engine.preflight import unmet
 from kuberepro.results.record import Role
 from kuberepro.running import placement, sampling
 from kuberepro.running.case import Case
-from kuberepro.running.naming import check_agrees_with_options, check_differ, check_runnable, named_build
+from kuberepro.running.named_builds import check_agrees_with_options, check_differ, check_runnable, named_build
 from kuberepro.scenario import builds, manifests
 from kuberepro.scenario.builds import Build
 from kuberepro.scenario.loading import Scenario

@@ -15,7 +15,7 @@ from kuberepro.backends.cluster import Backend, ClusterSpec
 from kuberepro.base.errors import BadInput, Cancelled, Disturbed, NeedsOwnCluster, Outage, Skip
 from kuberepro.base.redaction import Redactor
 from kuberepro.base.waiting import cancelled_by, check_cancelled
-from kuberepro.engine.site import Site
+from kuberepro.engine.environment import Environment
 from kuberepro.engine.tenants import Company
 from kuberepro.results.record import Result
 from kuberepro.results.store import RunFolder
@@ -81,18 +81,18 @@ class Runner:
         self._linger = linger
         self._cancel = threading.Event()
         self._lock = threading.Lock()
-        self._sites = ThreadPoolExecutor(self._width, "kuberepro-cluster")
-        self._idle: dict[ClusterSpec, Site] = {}
+        self._cluster_threads = ThreadPoolExecutor(self._width, "kuberepro-cluster")
+        self._idle: dict[ClusterSpec, Environment] = {}
         self._busy = 0  # clusters that are starting, serving cases or stopping
-        self._running: list[Site] = []
+        self._running: list[Environment] = []
         self._candidates: list[Tally] = []
 
     def close(self) -> None:
         """Cancels whatever is unfinished, and returns when all is tidied."""
         self.cancel()
-        self._sites.shutdown()
-        for site in self._running.copy():
-            self._stop(site.stack)
+        self._cluster_threads.shutdown()
+        for environment in self._running.copy():
+            self._stop(environment.stack)
         self._stop(self._closing)
 
     def cancel(self) -> None:
@@ -101,7 +101,7 @@ class Runner:
     @property
     def keeps_a_cluster(self) -> bool:
         """Whether a cluster that the user may want to look at would stop with us."""
-        return any(site.cluster.kept and site.cluster.short_lived for site in self._running)
+        return any(environment.cluster.kept and environment.cluster.short_lived for environment in self._running)
 
     def submit(self, cases: Sequence[Case]) -> list[Future[Result]]:
         self.folder.plan(case.blank_result() for case in cases)
@@ -128,7 +128,7 @@ class Runner:
 
         for spec in sorted(groups, key=order):
             try:
-                self._sites.submit(self._serve, spec, groups[spec])
+                self._cluster_threads.submit(self._serve, spec, groups[spec])
             except RuntimeError:  # we are closing
                 for job in groups[spec]:
                     self._give_up(job, Cancelled())
@@ -146,7 +146,7 @@ class Runner:
         stack, lingers = ExitStack(), self._linger and not spec.owner
         try:
             with cancelled_by(self._cancel):
-                site = self._resume(spec) or self._start(stack, spec, group, lingers)
+                environment = self._resume(spec) or self._start(stack, spec, group, lingers)
         except Exception as error:
             self._stop(stack)
             for job in group:
@@ -158,26 +158,26 @@ class Runner:
             for job in group:
                 if job.case.weight <= _LONG:  # it ends early anyway, and would slow the first steps of the others
                     self._cancel.wait(crowd_at - time.monotonic())
-                threads.submit(self._attempt, job, site, disturbed)
-        site.tenants.read_audit_log()
-        sound = not site.tenants.spoiled and not site.cluster.faults()
-        site.cluster.reusable = sound and not spec.owner and not site.tenants.changed and not lingers
+                threads.submit(self._attempt, job, environment, disturbed)
+        environment.tenants.read_audit_log()
+        sound = not environment.tenants.spoiled and not environment.cluster.faults()
+        environment.cluster.reusable = sound and not spec.owner and not environment.tenants.changed and not lingers
         if lingers and sound:
-            self._idle[spec] = site
-        elif not site.cluster.kept:
-            self._stop(site.stack)
+            self._idle[spec] = environment
+        elif not environment.cluster.kept:
+            self._stop(environment.stack)
         self._dispatch(disturbed)
 
-    def _resume(self, spec: ClusterSpec) -> Site | None:
+    def _resume(self, spec: ClusterSpec) -> Environment | None:
         with self._lock:
-            site = self._idle.pop(spec, None)
-            crowded = not site and self._idle and len(self._idle) + self._busy > self._width
+            environment = self._idle.pop(spec, None)
+            crowded = not environment and self._idle and len(self._idle) + self._busy > self._width
             oldest = self._idle.pop(next(iter(self._idle))) if crowded else None
         if oldest and not oldest.cluster.kept:
             self._stop(oldest.stack)
-        return site
+        return environment
 
-    def _start(self, stack: ExitStack, spec: ClusterSpec, group: list[_Job], lingers: bool) -> Site:
+    def _start(self, stack: ExitStack, spec: ClusterSpec, group: list[_Job], lingers: bool) -> Environment:
         check_cancelled()
         self._backend.prefetch(spec)
         cluster = stack.enter_context(self._backend.start(spec))
@@ -187,13 +187,13 @@ class Runner:
             nodes=not cluster.kubelet and any(job.case.scenario.file.cluster.nodes for job in group),
             mixed=len({job.case.scenario for job in group}) > 1,
         )
-        site = Site(stack, cluster, self._backend.options, company)
-        self._running.append(site)
-        stack.callback(self._running.remove, site)
+        environment = Environment(stack, cluster, self._backend.options, company)
+        self._running.append(environment)
+        stack.callback(self._running.remove, environment)
         if company.mixed and cluster.ours:
             cases = (job.case for job in group if job.case.subject_crds and job.case.scenario.runs_commands)
-            controllers.install_ahead(site, {case.scenario.subject for case in cases})
-        return site
+            controllers.install_ahead(environment, {case.scenario.subject for case in cases})
+        return environment
 
     def _stop(self, stack: ExitStack) -> None:
         try:
@@ -201,13 +201,13 @@ class Runner:
         except TROUBLES as error:
             self.troubles.append(str(error))
 
-    def _attempt(self, job: _Job, site: Site, disturbed: list[_Job]) -> None:
-        shared = site.tenants.company.shared
+    def _attempt(self, job: _Job, environment: Environment, disturbed: list[_Job]) -> None:
+        shared = environment.tenants.company.shared
         try:
             if shared and job.alone:  # another attempt of its case has just been moved
                 raise NeedsOwnCluster(job.tally.own_cluster)
             with cancelled_by(self._cancel):
-                result = Attempt(job.case, site, self._backend.store, self._notify).run(job.tally.longest_wait)
+                result = Attempt(job.case, environment, self._backend.store, self._notify).run(job.tally.longest_wait)
         except NeedsOwnCluster as reason:
             if not job.tally.own_cluster:
                 job.tally.own_cluster = Redactor().text(str(reason))

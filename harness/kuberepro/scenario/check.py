@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from kuberepro.scenario.expressions import computed
-from kuberepro.scenario.fields import Duration, Model, Text, listed
+from kuberepro.scenario.fields import Duration, FileModel, Text, listed
 
 TARGET = re.compile(r"[\w.-]+(/[^/\s]+)?")
 
@@ -21,7 +21,7 @@ def _labels(value: Any) -> Any:
     return {pair[1]: pair[2] for pair in pairs if pair}
 
 
-class Check(Model):
+class Check(FileModel):
     """Something that holds or does not. An error of any sort means that it does not."""
 
     get: str | None = None

@@ -8,14 +8,14 @@ from pydantic import BeforeValidator, Field, field_validator
 from kuberepro.base import scalars, versions
 from kuberepro.kube.components import Program
 from kuberepro.scenario.check import Check, Checks
-from kuberepro.scenario.fields import Duration, Model, Ranges, Text, Texts, VersionText
+from kuberepro.scenario.fields import Duration, FileModel, Ranges, Text, Texts, VersionText
 from kuberepro.scenario.step import Step
 
 # Below these keys, scalars are read as kubectl reads them. Everywhere else they stay as written.
 PAYLOAD_KEYS = frozenset({"create", "apply", "delete", "with", "like", "body", "stdin"})
 
 
-class Requires(Model):
+class Requires(FileModel):
     """What the scenario needs. Where it is unmet, the case is skipped with the reason."""
 
     kubernetes: Ranges = []
@@ -49,7 +49,7 @@ FlagsByProgram = Annotated[
 ]
 
 
-class ClusterNeeds(Model):
+class ClusterNeeds(FileModel):
     """How the cluster is set up. Cases with equal needs may share one."""
 
     nodes: int = Field(default=0, ge=0, le=100)
@@ -80,7 +80,7 @@ class ClusterNeeds(Model):
         return start
 
 
-class ScenarioFile(Model):
+class ScenarioFile(FileModel):
     """One bug report: how to reproduce it, and how to recognise each outcome."""
 
     title: Text

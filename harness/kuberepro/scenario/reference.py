@@ -3,11 +3,11 @@
 import json
 from typing import Any
 
-from kuberepro.scenario.fields import Model
+from kuberepro.scenario.fields import FileModel
 from kuberepro.scenario.model import ScenarioFile
 from kuberepro.scenario.subject import SubjectFile
 
-MODELS: dict[str, type[Model]] = {"scenario": ScenarioFile, "subject": SubjectFile}
+MODELS: dict[str, type[FileModel]] = {"scenario": ScenarioFile, "subject": SubjectFile}
 
 _HEADINGS = {
     "ScenarioFile": "scenario.yaml",

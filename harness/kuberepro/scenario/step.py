@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from kuberepro.base import versions
 from kuberepro.scenario.check import Check, Checks
 from kuberepro.scenario.expressions import computed
-from kuberepro.scenario.fields import Argv, Duration, Model, Text, listed
+from kuberepro.scenario.fields import Argv, Duration, FileModel, Text, listed
 
 Manifests = Annotated[
     list[Any], Field(min_length=1), BeforeValidator(listed, json_schema_input_type=str | dict[str, Any] | list[Any])
@@ -27,7 +27,7 @@ _OPTION_USERS = {
 }
 
 
-class Request(Model):
+class Request(FileModel):
     """One raw HTTP request. `METHOD PATH` on one line is short for it."""
 
     method: Literal["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"] = "GET"
@@ -49,7 +49,7 @@ def _request(value: Any) -> Any:
     return {"method": method.upper(), "path": path} if path and not computed(value) else {"path": value}
 
 
-class Step(Model):
+class Step(FileModel):
     """One action, with its options."""
 
     create: Manifests | None = None

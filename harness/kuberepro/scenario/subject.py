@@ -10,12 +10,12 @@ from pydantic import field_validator, model_validator
 
 from kuberepro.base import locations
 from kuberepro.base.files import leaves_its_folder
-from kuberepro.scenario.fields import Argv, Model, Text, Texts, VersionText
+from kuberepro.scenario.fields import Argv, FileModel, Text, Texts, VersionText
 
 BUILT_IN = ("kubernetes", "manifest")
 
 
-class StandIn(Model):
+class StandIn(FileModel):
     """A model of the controller, for clusters that cannot run the real one."""
 
     model: Literal["olm", "openshift-controllers"] | None = None
@@ -32,7 +32,7 @@ class StandIn(Model):
         return self
 
 
-class Release(Model):
+class Release(FileModel):
     """How a released version is installed on a cluster with a kubelet."""
 
     manifests: Texts
@@ -51,7 +51,7 @@ class Release(Model):
         return platforms
 
 
-class SubjectFile(Model):
+class SubjectFile(FileModel):
     """A tool or a controller.
 
     Its `(( ))` values see `ns`, `home`, `kubeconfig`, `folder` (this file's), `python` (kuberepro's interpreter) and

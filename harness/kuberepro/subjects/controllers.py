@@ -8,8 +8,8 @@ from pathlib import Path
 from kuberepro.base.errors import Inconclusive, Skip
 from kuberepro.base.waiting import wait_for
 from kuberepro.downloads.store import Store
+from kuberepro.engine.environment import Environment
 from kuberepro.engine.sandbox import Sandbox
-from kuberepro.engine.site import Site
 from kuberepro.kube import crds
 from kuberepro.kube.api import ApiError, Object
 from kuberepro.kube.discovery import defined_by
@@ -18,76 +18,82 @@ from kuberepro.scenario.builds import Build
 from kuberepro.scenario.subject import Subject
 from kuberepro.subjects import executables
 from kuberepro.subjects.models import deployments, images, olm
-from kuberepro.subjects.models.loop import Loop, Model
+from kuberepro.subjects.models.loop import Loop, Reconciler
 
-_MODELS: dict[str, Sequence[type[Model]]] = {
+_MODELS: dict[str, Sequence[type[Reconciler]]] = {
     "olm": [olm.InstallPlans],
     "openshift-controllers": [images.ImageTriggers, deployments.DeploymentConfigs],
 }
-_SCAFFOLDING: dict[str, tuple[type[Model], str]] = {
+_SCAFFOLDING: dict[str, tuple[type[Reconciler], str]] = {
     "operatorgroup-status": (olm.OperatorGroupStatus, "OperatorGroup status, which the olm executable would write"),
     "imagestream-status": (images.ImageStreamStatus, "ImageStream status, which OpenShift's API server would write"),
 }
 
 
-def served(site: Site, manifests: Sequence[Object]) -> list[str]:
+def served(environment: Environment, manifests: Sequence[Object]) -> list[str]:
     """Which of the CRDs' APIs the cluster has already."""
     resources = (resource for crd in manifests for resource in defined_by(crd)[:1])
     return [
-        f"{each.plural}.{each.group}" for each in resources if site.discovery.serves(f"{each.api_version}/{each.kind}")
+        f"{each.plural}.{each.group}"
+        for each in resources
+        if environment.discovery.serves(f"{each.api_version}/{each.kind}")
     ]
 
 
-def install(site: Site, name: str, objects: Sequence[Object]) -> None:
-    """Creates the objects of the subject that has this name. They stay for as long as the site lasts."""
+def install(environment: Environment, name: str, objects: Sequence[Object]) -> None:
+    """Creates the objects of the subject that has this name. They stay for as long as the environment lasts."""
     unserved: list[Object] = []
     for manifest in objects:
         if unserved and not defined_by(manifest):
-            crds.wait_until_served(site.cluster.api, site.discovery, unserved, 60, site.cluster.check_alive)
+            crds.wait_until_served(
+                environment.cluster.api, environment.discovery, unserved, 60, environment.cluster.check_alive
+            )
             unserved = []
-        if not site.may_create_cluster_objects:
+        if not environment.may_create_cluster_objects:
             raise Skip(f"installs {name}, which takes --allow-cluster-writes")
-        resource = site.discovery.of_kind(manifest["apiVersion"], manifest["kind"])
+        resource = environment.discovery.of_kind(manifest["apiVersion"], manifest["kind"])
         try:
             unserved.append(
-                site.api.call("POST", resource.path(manifest["metadata"].get("namespace", "default")), manifest)
+                environment.api.call("POST", resource.path(manifest["metadata"].get("namespace", "default")), manifest)
             )
         except ApiError as error:
-            if refusal := site.api.checks.refusal:
+            if refusal := environment.api.checks.refusal:
                 raise Skip(f"cannot install {name}: {refusal}") from error
             raise
-    crds.wait_until_served(site.cluster.api, site.discovery, unserved, 60, site.cluster.check_alive)
+    crds.wait_until_served(
+        environment.cluster.api, environment.discovery, unserved, 60, environment.cluster.check_alive
+    )
 
 
-def install_ahead(site: Site, subjects: Collection[Subject]) -> None:
+def install_ahead(environment: Environment, subjects: Collection[Subject]) -> None:
     """Installs the subjects' CRDs before any case starts, when making the controllers know them disturbs nobody."""
     for subject in subjects:
         with suppress(Skip, Inconclusive):  # each of its cases will be told
-            _install_crds(site, subject, external=False)
-    if subjects and (new := site.kinds.unknown()):
-        site.kinds.make_known(new, "kube-system", site.cluster.check_alive, may_restart=True)
+            _install_crds(environment, subject, external=False)
+    if subjects and (new := environment.kinds.unknown()):
+        environment.kinds.make_known(new, "kube-system", environment.cluster.check_alive, may_restart=True)
 
 
-def _install_crds(site: Site, subject: Subject, *, external: bool) -> bool:
+def _install_crds(environment: Environment, subject: Subject, *, external: bool) -> bool:
     """False if the cluster has them already, and the user runs the controller."""
 
     def install_once() -> bool:
-        if there := served(site, subject.crds):
+        if there := served(environment, subject.crds):
             if external:
                 return False
             raise Skip(
                 f"the cluster serves {there[0]} already, and two controllers would fight; test --build installed"
             )
-        install(site, subject.name, subject.crds)
+        install(environment, subject.name, subject.crds)
         return True
 
-    return site.once.get(f"CRDs of {subject.name}", install_once)
+    return environment.once.get(f"CRDs of {subject.name}", install_once)
 
 
 def provide(sandbox: Sandbox, store: Store, build: Build, notify: Callable[[str], None]) -> None:
     subject = sandbox.scenario.subject
     assert subject.file
-    if _install_crds(sandbox.site, subject, external=build.kind == "external"):
+    if _install_crds(sandbox.environment, subject, external=build.kind == "external"):
         for model, description in (_SCAFFOLDING[name] for name in subject.file.scaffolding):
             _run_model(sandbox, model, "")
             sandbox.result.scaffolding.append(description)
@@ -109,7 +115,7 @@ def provide(sandbox: Sandbox, store: Store, build: Build, notify: Callable[[str]
         sandbox.make_kinds_known()
         sandbox.timeouts.default = max(sandbox.timeouts.default, 600)  # time to start it, or to step through it
         notify(
-            f"Run {subject.name} yourself, with KUBECONFIG={sandbox.site.kubeconfig()} (namespace {sandbox.namespace})"
+            f"Run {subject.name} yourself, with KUBECONFIG={sandbox.environment.kubeconfig()} (namespace {sandbox.namespace})"
         )
     elif build.kind == "idle":
         sandbox.logs[subject.name] = str  # it says nothing, which must not pass for a fix either
@@ -120,7 +126,7 @@ def provide(sandbox: Sandbox, store: Store, build: Build, notify: Callable[[str]
         executables.confirm_it_runs(sandbox, subject, executable, subject.file.command)
 
 
-def _run_model(sandbox: Sandbox, kind: type[Model], mode: str) -> Model:
+def _run_model(sandbox: Sandbox, kind: type[Reconciler], mode: str) -> Reconciler:
     model = kind(sandbox.client.api, sandbox.namespace, mode)
     sandbox.health.supervise(sandbox.stack.enter_context(Loop(model)).fault)
     return model

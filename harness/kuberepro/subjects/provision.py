@@ -57,7 +57,7 @@ def provide(sandbox: Sandbox, store: Store, build: Build, notify: Callable[[str]
 
 def provide_companion(sandbox: Sandbox, store: Store, tool: Subject, version: str | None) -> None:
     """A tool that is used, not tested."""
-    _provide_tool(sandbox, store, tool, _companion(tool, version, sandbox.site.cluster.version))
+    _provide_tool(sandbox, store, tool, _companion(tool, version, sandbox.environment.cluster.version))
 
 
 def _companion(tool: Subject, version: str | None, server: str) -> Build:
@@ -95,7 +95,7 @@ def _provide_tool(sandbox: Sandbox, store: Store, tool: Subject, build: Build) -
 def _provide_manifest(sandbox: Sandbox, build: Build) -> None:
     if build.kind == "installed":
         wanted = crds_of(sandbox.scenario)
-        if not wanted or len(controllers.served(sandbox.site, wanted)) < len(wanted):
+        if not wanted or len(controllers.served(sandbox.environment, wanted)) < len(wanted):
             raise Skip("the manifest's CRDs are not installed on this cluster")
         return
     step = Step.model_construct(create=objects_of(sandbox.scenario, build))

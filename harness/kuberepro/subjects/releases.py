@@ -9,7 +9,7 @@ from typing import Any
 from kuberepro.base import versions
 from kuberepro.base.errors import Crash, Inconclusive, Skip
 from kuberepro.base.waiting import cancelled_by, wait_for
-from kuberepro.downloads.store import Entry, Source, Store
+from kuberepro.downloads.store import CacheEntry, Download, Store
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.guard.writes import HINT
 from kuberepro.kube.api import Api, ApiError, Object
@@ -83,7 +83,7 @@ class _Deployment:
 
 def provide(sandbox: Sandbox, store: Store, build: Build) -> None:
     subject = sandbox.scenario.subject
-    digests, candidate = sandbox.site.once.get(
+    digests, candidate = sandbox.environment.once.get(
         f"{subject.name} {build.label}", lambda: _put_in_place(sandbox, store, build)
     )
     sandbox.result.digests |= digests
@@ -127,7 +127,7 @@ def _identities(deployments: list[_Deployment]) -> dict[str, tuple[str, object]]
 
 
 def _deployments(sandbox: Sandbox) -> list[_Deployment]:
-    file, api = sandbox.scenario.subject.file, sandbox.site.cluster.api
+    file, api = sandbox.scenario.subject.file, sandbox.environment.cluster.api
     assert file
     named = (_Deployment(api, *text.split("/", 1)) for text in file.deployments)
     return [each for each in named if api.get(each.path)]
@@ -135,19 +135,19 @@ def _deployments(sandbox: Sandbox) -> list[_Deployment]:
 
 def _put_in_place(sandbox: Sandbox, store: Store, build: Build) -> tuple[dict[str, str], set[str]]:
     """The checksums of what was installed, and the IDs of which a pod must have one."""
-    site, subject = sandbox.site, sandbox.scenario.subject
-    there = bool(served(site, subject.crds) if subject.crds else _deployments(sandbox))
+    environment, subject = sandbox.environment, sandbox.scenario.subject
+    there = bool(served(environment, subject.crds) if subject.crds else _deployments(sandbox))
     if build.kind == "installed":
         if not there:
             raise Skip(f"{subject.name} is not installed on this cluster")
         return {}, set()
-    if not site.cluster.kubelet:
+    if not environment.cluster.kubelet:
         raise Skip(f"{subject.name} {build.label} runs in pods, which needs a kubelet; use kind, or give an executable")
     if there and build.kind == "version":
         raise Skip(f"{subject.name} is installed here already; test --build installed")
-    if not there and site.guarded:
+    if not there and environment.guarded:
         raise Skip(f"installs {subject.name}, which would act on the whole cluster; {HINT}")
-    if there and not site.options.replace_installed:
+    if there and not environment.options.replace_installed:
         raise Skip(f"{subject.name} is installed here; swapping its image takes --replace-installed")
     candidate = _load(sandbox, build.value) if build.kind == "image" else None
     release = {} if there else _install_release(sandbox, store, build, candidate)
@@ -165,7 +165,9 @@ def _put_in_place(sandbox: Sandbox, store: Store, build: Build) -> tuple[dict[st
     }, candidate.identities if candidate else set()
 
 
-def _install_release(sandbox: Sandbox, store: Store, build: Build, candidate: _Candidate | None) -> dict[str, Entry]:
+def _install_release(
+    sandbox: Sandbox, store: Store, build: Build, candidate: _Candidate | None
+) -> dict[str, CacheEntry]:
     """The candidate goes into the manifests, so that the release's own controller never runs or leaves anything."""
     subject = sandbox.scenario.subject
     assert subject.file
@@ -175,7 +177,7 @@ def _install_release(sandbox: Sandbox, store: Store, build: Build, candidate: _C
         _swap_into(objects, subject.file.deployments, candidate)
     if not candidate or set(_images_in(objects)) - {candidate.image}:
         _check_platform(sandbox, _release_of(sandbox.scenario, build))
-    install(sandbox.site, subject.name, objects)
+    install(sandbox.environment, subject.name, objects)
     return release
 
 
@@ -213,7 +215,7 @@ def _check_platform(sandbox: Sandbox, version: str) -> None:
     assert subject.file and subject.file.release
     if not (built_for := subject.file.release.platforms.get(version)):
         return
-    listed = sandbox.site.cluster.api.read("/api/v1/nodes")  # if we may not list them, the rollout will tell
+    listed = sandbox.environment.cluster.api.read("/api/v1/nodes")  # if we may not list them, the rollout will tell
     infos = (node["status"]["nodeInfo"] for node in listed.object.get("items") or [])
     platforms = {f"{each['operatingSystem']}/{each['architecture']}" for each in infos if each["architecture"]}
     if platforms and platforms.isdisjoint(built_for):
@@ -229,7 +231,7 @@ def _release_of(scenario: Scenario, build: Build) -> str:
     return build.value if build.kind == "version" else max(proved, key=versions.parse, default="")
 
 
-def download(store: Store, scenario: Scenario, build: Build) -> dict[str, Entry]:
+def download(store: Store, scenario: Scenario, build: Build) -> dict[str, CacheEntry]:
     """A release's manifests, by name."""
     subject, version = scenario.subject, _release_of(scenario, build)
     if not subject.file or not subject.file.release or not version:
@@ -238,14 +240,14 @@ def download(store: Store, scenario: Scenario, build: Build) -> dict[str, Entry]
     pinned = itertools.chain(subject.file.release.sha256.get(version, []), itertools.repeat(""))
     return {
         f"{version} {url.rpartition('/')[2]}": store.get(
-            f"{subject.name}-{version}-manifest", [Source(url=url, file="manifest.yaml", sha256=sha256)]
+            f"{subject.name}-{version}-manifest", [Download(url=url, file="manifest.yaml", sha256=sha256)]
         )
         for url, sha256 in zip(urls, pinned, strict=False)
     }
 
 
 def _load(sandbox: Sandbox, image: str) -> _Candidate:
-    if load := sandbox.site.cluster.load_image:
+    if load := sandbox.environment.cluster.load_image:
         name, identities = load(image)
         return _Candidate(name, "Never", identities)
     if image.startswith("/") or "@sha256:" not in image:
@@ -256,7 +258,7 @@ def _load(sandbox: Sandbox, image: str) -> _Candidate:
 def _replace_installed(sandbox: Sandbox, deployments: list[_Deployment], candidate: _Candidate) -> None:
     for each in deployments:
         container = each.api.call("GET", each.path)["spec"]["template"]["spec"]["containers"][0]
-        sandbox.site.stack.callback(_restore, each, container["image"], container["imagePullPolicy"])
+        sandbox.environment.stack.callback(_restore, each, container["image"], container["imagePullPolicy"])
         _set_image(each, candidate.image, candidate.pull_policy)
 
 

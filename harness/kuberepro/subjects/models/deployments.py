@@ -8,7 +8,7 @@ import time
 from kuberepro.kube.api import Api, Object
 from kuberepro.kube.discovery import Resource
 from kuberepro.subjects.models.images import CONFIGS, containers, image_triggers
-from kuberepro.subjects.models.loop import Model, now
+from kuberepro.subjects.models.loop import Reconciler, now
 
 CONTROLLERS = Resource("v1", "ReplicationController", "replicationcontrollers", True)
 EVENTS = Resource("v1", "Event", "events", True)
@@ -21,7 +21,7 @@ _CONFIG_CHANGE = {"message": "config change", "causes": [{"type": "ConfigChange"
 _COUNTERS = ("replicas", "updatedReplicas", "availableReplicas", "unavailableReplicas")
 
 
-class DeploymentConfigs(Model):
+class DeploymentConfigs(Reconciler):
     """In the modes `buggy` and `racy` it rolls a blank image out. In the others it waits while an image is blank."""
 
     watches = (CONFIGS, CONTROLLERS)

@@ -5,7 +5,7 @@ import json
 
 from kuberepro.kube.api import Api, Object
 from kuberepro.kube.discovery import Resource
-from kuberepro.subjects.models.loop import Model, now
+from kuberepro.subjects.models.loop import Reconciler, now
 
 STREAMS = Resource("image.openshift.io/v1", "ImageStream", "imagestreams", True)
 CONFIGS = Resource("apps.openshift.io/v1", "DeploymentConfig", "deploymentconfigs", True)
@@ -25,7 +25,7 @@ def _references(stream: Object) -> dict[str, str]:
     return {tag["tag"]: tag["items"][0]["dockerImageReference"] for tag in tags if tag.get("items")}
 
 
-class ImageStreamStatus(Model):
+class ImageStreamStatus(Reconciler):
     watches = (STREAMS,)
 
     def reconcile(self) -> None:
@@ -41,7 +41,7 @@ class ImageStreamStatus(Model):
                 self.set_status(STREAMS, stream, {"dockerImageRepository": "", "tags": tags})
 
 
-class ImageTriggers(Model):
+class ImageTriggers(Reconciler):
     """It looks at a DeploymentConfig only after certain changes. Which ones, and how closely, is the bug."""
 
     watches = (CONFIGS, STREAMS)

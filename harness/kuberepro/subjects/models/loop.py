@@ -18,7 +18,7 @@ def now() -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
 
 
-class Model(ABC):
+class Reconciler(ABC):
     watches: Sequence[Resource]
 
     def __init__(self, api: Api, namespace: str, mode: str = "") -> None:
@@ -47,7 +47,7 @@ class Model(ABC):
 
 
 class Loop:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Reconciler) -> None:
         self._model = model
         self._changed = threading.Event()
         self._stopped = False

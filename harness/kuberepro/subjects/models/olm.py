@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from kuberepro.kube.api import Api, ApiError, Object
 from kuberepro.kube.discovery import Discovery, Resource, UnknownKind
-from kuberepro.subjects.models.loop import Model, now
+from kuberepro.subjects.models.loop import Reconciler, now
 
 GROUPS = Resource("operators.coreos.com/v1", "OperatorGroup", "operatorgroups", True)
 PLANS = Resource("operators.coreos.com/v1alpha1", "InstallPlan", "installplans", True)
@@ -21,7 +21,7 @@ class _Failure(Exception):
     pass
 
 
-class OperatorGroupStatus(Model):
+class OperatorGroupStatus(Reconciler):
     watches = (GROUPS, ACCOUNTS)
 
     def reconcile(self) -> None:
@@ -45,7 +45,7 @@ class OperatorGroupStatus(Model):
                 self.set_status(GROUPS, group, status | {"lastUpdated": now()})
 
 
-class InstallPlans(Model):
+class InstallPlans(Reconciler):
     """Modes: prebug (up to 0.21), buggy (0.22), fixed (0.23 to 0.28), latest. They differ in how a token is found."""
 
     watches = (PLANS, GROUPS, SECRETS, ROLES, BINDINGS)

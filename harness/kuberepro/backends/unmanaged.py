@@ -6,14 +6,14 @@ from pathlib import Path
 from kuberepro.backends import readiness
 from kuberepro.backends.cluster import Backend, Cluster, ClusterSpec
 from kuberepro.base.errors import BadInput, Inconclusive
-from kuberepro.base.lifelines import scratch
+from kuberepro.base.watchdog import scratch
 from kuberepro.downloads.store import Store
 from kuberepro.kube import kubeconfig
 from kuberepro.kube.api import Api
 from kuberepro.options import Options
 
 
-class Given(Backend):
+class Unmanaged(Backend):
     starts_clusters = False
 
     def __init__(self, options: Options, store: Store) -> None:

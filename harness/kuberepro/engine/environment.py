@@ -8,10 +8,10 @@ from pathlib import Path
 
 from kuberepro.backends.cluster import Cluster
 from kuberepro.base.errors import CleanupFailed, Outage
-from kuberepro.base.lifelines import ending_daemons, scratch
 from kuberepro.base.redaction import Redactor
 from kuberepro.base.scheduling import Once, Slots, Turns
 from kuberepro.base.waiting import cancelled_by
+from kuberepro.base.watchdog import ending_daemons, scratch
 from kuberepro.engine import cleanup
 from kuberepro.engine.checked_api import CheckedApi, Checks
 from kuberepro.engine.kinds import CustomKinds
@@ -37,7 +37,7 @@ def names_taken_by(manifest: Object) -> set[str]:
     return names | {f"kind {resource.kind}" for resource in defined_by(manifest)}
 
 
-class Site:
+class Environment:
     """What it sets up for its cases is undone when `stack` closes."""
 
     def __init__(self, stack: ExitStack, cluster: Cluster, options: Options, company: Company) -> None:

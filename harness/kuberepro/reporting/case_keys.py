@@ -1,4 +1,4 @@
-"""Where a result belongs. Two results are runs of the same case only if their places are equal."""
+"""Where a result belongs. Two results are runs of the same case only if their keys are equal."""
 
 from functools import cache
 from typing import NamedTuple
@@ -35,26 +35,26 @@ class Row(NamedTuple):
         return " ".join(filter(None, (self.scenario, self.build, self.role and f"({self.role})")))
 
 
-class Place(NamedTuple):
+class CaseKey(NamedTuple):
     row: Row
     column: Column
 
     @property
-    def across_patches(self) -> "Place":
+    def across_patches(self) -> "CaseKey":
         """What stays the same when a pin moves on to the next patch release."""
         row, minor = self.row, self.column.minor
         if row.subject == "kubectl" and versions.is_version(row.build) and versions.minor(row.build) == minor:
             row = row._replace(build="")
-        return Place(row, Column(self.column.backend, minor))
+        return CaseKey(row, Column(self.column.backend, minor))
 
 
-def place_of(result: Result) -> Place:
+def key_of(result: Result) -> CaseKey:
     version = result.kubernetes.removeprefix("v")
     # A plan cannot know a suffix such as +k3s1. On a cluster of the user's, the suffix tells vendors apart.
     if result.backend != "existing" and versions.is_version(version):
         version = versions.plain(version)
     build = "" if result.build in _builds_of_cluster(result.subject, version) else result.build
-    return Place(Row(result.subject, result.scenario, build, result.role), Column(result.backend, version))
+    return CaseKey(Row(result.subject, result.scenario, build, result.role), Column(result.backend, version))
 
 
 @cache

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from weakref import WeakSet
 
-_lifelines: WeakSet["Lifeline"] = WeakSet()
+_watchdogs: WeakSet["Watchdog"] = WeakSet()
 
 
 def kill_group(leader: int) -> None:
@@ -20,7 +20,7 @@ def kill_group(leader: int) -> None:
         os.killpg(leader, signal.SIGKILL)
 
 
-class Lifeline:
+class Watchdog:
     """A shell in a process group of its own that runs `script` when its pipe from us closes, with $told set."""
 
     def __init__(self, script: str, *arguments: str | Path) -> None:
@@ -29,7 +29,7 @@ class Lifeline:
                 "/bin/sh",
                 "-c",
                 f"trap '' HUP INT TERM QUIT TSTP; while read -r line; do told=$line; done; {script}",
-                "kuberepro-guardian",
+                "kuberepro-watchdog",
                 *arguments,
             ],
             stdin=subprocess.PIPE,
@@ -37,7 +37,7 @@ class Lifeline:
             stderr=subprocess.DEVNULL,
             process_group=0,
         )
-        _lifelines.add(self)
+        _watchdogs.add(self)
 
     def tell(self, line: str) -> None:
         with suppress(OSError, ValueError):  # it has been stopped
@@ -57,8 +57,8 @@ class Lifeline:
 
 def _let_go() -> None:
     """A forked copy of us would hold the pipes open."""
-    for lifeline in _lifelines:
-        lifeline.release()
+    for watchdog in _watchdogs:
+        watchdog.release()
 
 
 os.register_at_fork(after_in_child=_let_go)
@@ -66,12 +66,12 @@ os.register_at_fork(after_in_child=_let_go)
 
 @contextmanager
 def if_we_die(*argv: str | Path) -> Iterator[None]:
-    """Runs the command should this process be killed inside the block, a moment after the guardians have acted."""
-    lifeline = Lifeline('sleep 0.3; exec "$@"', *argv)
+    """Runs the command should this process be killed inside the block, a moment after the watchdogs have acted."""
+    watchdog = Watchdog('sleep 0.3; exec "$@"', *argv)
     try:
         yield
     finally:
-        lifeline.kill()
+        watchdog.kill()
 
 
 @contextmanager
@@ -87,9 +87,9 @@ def scratch() -> Iterator[Path]:
 @contextmanager
 def ending_daemons(folder: Path) -> Iterator[None]:
     """A daemon leaves its process group, but keeps its environment. Kills those whose HOME is below the folder."""
-    lifeline = Lifeline('kill -s KILL $(grep -lsF "HOME=$1/" /proc/[0-9]*/environ | cut -d / -f 3)', folder)
+    watchdog = Watchdog('kill -s KILL $(grep -lsF "HOME=$1/" /proc/[0-9]*/environ | cut -d / -f 3)', folder)
     try:
         yield
     finally:
-        lifeline.release()
-        lifeline.shell.wait()
+        watchdog.release()
+        watchdog.shell.wait()

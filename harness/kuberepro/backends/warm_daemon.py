@@ -18,9 +18,9 @@ from kuberepro.downloads.store import Store
 from kuberepro.options import Options
 
 
-def _keep(slot: warm.Slot) -> None:
+def _serve(slot: warm.Slot) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with locked(slot.folder / "keeper"):
+    with locked(slot.folder / "daemon"):
         write_whole(slot.folder / "pid", str(os.getpid()))
         _serve_one_cluster(slot)
         while slot.name in warm.FOR_RUNS:
@@ -65,6 +65,6 @@ def _publish(slot: warm.Slot, cluster: Cluster, plane: ControlPlane) -> None:
 
 if __name__ == "__main__":
     try:
-        _keep(warm.Slot(*sys.argv[1:]))
+        _serve(warm.Slot(*sys.argv[1:]))
     except Inconclusive as error:
         sys.exit(str(error))

@@ -43,7 +43,7 @@ def _revision(metadata: Object) -> int:
     return int(text) if text.isdecimal() else 0
 
 
-class Source:
+class Reader:
     """One object is read as a list with a name selector: only then does "none" differ from "no such kind"."""
 
     def __init__(self, client: Client, selection: Selection, wake: threading.Event) -> None:

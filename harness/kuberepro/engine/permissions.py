@@ -18,7 +18,7 @@ def check(sandbox: Sandbox, outside: list[tuple[Resource, Object]]) -> None:
     """The guard would refuse these later; this spares the half-done work."""
     for resource, manifest in outside:
         name = manifest["metadata"]["name"]
-        if not sandbox.site.may_create_cluster_objects:
+        if not sandbox.environment.may_create_cluster_objects:
             raise Skip(f"creates {resource.kind} {name}, which is cluster-scoped and takes --allow-cluster-writes")
         if name and not computed(name) and sandbox.client.unchecked_api.read(resource.path(name=name)).ok:
             raise Skip(f"creates {resource.kind} {name}, and this cluster has one already")
@@ -31,12 +31,12 @@ def check(sandbox: Sandbox, outside: list[tuple[Resource, Object]]) -> None:
         ]:
             hint = "; name one with --namespace" if resource is _NAMESPACES else ""
             raise Skip(f"you may not {verb} {'/'.join(filter(None, (resource.plural, subresource)))} here{hint}")
-    if sandbox.site.options.namespace:
+    if sandbox.environment.options.namespace:
         _check_names_are_free(sandbox)
 
 
 def _verbs(sandbox: Sandbox) -> Iterator[tuple[str, Resource, str]]:
-    scenario, lent = sandbox.scenario, sandbox.site.options.namespace
+    scenario, lent = sandbox.scenario, sandbox.environment.options.namespace
     if not lent:
         yield from ((verb, _NAMESPACES, "") for verb in ("create", "delete"))
     for manifest in scenario.footprint:
