@@ -4,8 +4,8 @@ import itertools
 from pathlib import Path
 
 from kuberepro.base import locations
-from kuberepro.scenario import catalog, reference
-from kuberepro.scenario.loading import Scenario
+from kuberepro.loading import catalog, reference
+from kuberepro.scenario.scenario import Scenario
 
 NOTE = "<!-- Made by `python docs/generate.py`. Do not edit. -->"
 

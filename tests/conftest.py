@@ -20,9 +20,9 @@ from hypothesis import settings
 
 from kuberepro.base import locations
 from kuberepro.base.waiting import until
+from kuberepro.loading import catalog
 from kuberepro.options import Options
 from kuberepro.reporting.terminal import Display
-from kuberepro.scenario import catalog
 from kuberepro.session import Session
 
 ROOT = Path(__file__).parents[1]

@@ -7,7 +7,7 @@ import yaml
 
 from conftest import ROOT, kuberepro, scenario, write
 from kuberepro.base.errors import BadFiles
-from kuberepro.scenario import catalog, reference
+from kuberepro.loading import catalog, reference
 
 OUTCOMES = "outcomes: {buggy: {get: secret/a}, fixed: {get: secret/b}}"
 

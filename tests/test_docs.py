@@ -5,7 +5,7 @@ import pytest
 
 from conftest import ROOT, run, write
 from kuberepro.cli.main import COMMANDS, parser_for
-from kuberepro.scenario import catalog
+from kuberepro.loading import catalog
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

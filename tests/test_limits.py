@@ -15,10 +15,10 @@ import pytest
 import kuberepro as api
 from conftest import K8S, kuberepro, scenario, write
 from kuberepro.backends.local import Local
+from kuberepro.loading import catalog
 from kuberepro.options import Options
 from kuberepro.reporting.terminal import Display
 from kuberepro.running.tally import Tally, link
-from kuberepro.scenario import catalog
 from kuberepro.session import Session
 
 FIXED = "outcomes: {buggy: ns == '', fixed: ns != ''}"

@@ -10,8 +10,8 @@ from conftest import kuberepro, run, scenario, write
 from kuberepro.base.errors import CleanupFailed
 from kuberepro.cli.main import main
 from kuberepro.engine.environment import Environment
+from kuberepro.loading import catalog
 from kuberepro.running.changed import changed_since
-from kuberepro.scenario import catalog
 
 QUICK = "outcomes: {buggy: ns == '', fixed: ns != ''}"
 SAYS = "steps: [{id: r, run: tool}]\noutcomes: {buggy: r.stdout == 'bad', fixed: r.stdout == 'good'}"

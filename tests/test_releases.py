@@ -11,7 +11,7 @@ import pytest
 from conftest import ROOT, kuberepro, run, scenario, write
 from kuberepro.backends.local import Local
 from kuberepro.downloads.store import Store
-from kuberepro.scenario.loading import Loader
+from kuberepro.loading.loader import Loader
 
 CANDIDATE = f"localhost/vendor@sha256:{'1' * 64}"
 RELEASED = "localhost/released:1.0.0"

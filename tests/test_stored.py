@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from kuberepro.base.errors import BadInput
+from kuberepro.loading import catalog
 from kuberepro.results import store
 from kuberepro.results.record import Result
-from kuberepro.scenario import catalog
 
 FORMATS = sorted((Path(__file__).parent / "stored").iterdir())
 

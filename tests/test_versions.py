@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from conftest import scenario
 from kuberepro.base import versions
 from kuberepro.base.versions import Range
-from kuberepro.scenario import builds, catalog
+from kuberepro.loading import catalog
+from kuberepro.scenario import builds
 
 bounds = st.lists(st.integers(0, 3), min_size=1, max_size=3).map(lambda parts: ".".join(map(str, parts)))
 clauses = st.tuples(st.sampled_from(["", "==", "!=", "<", "<=", ">", ">="]), bounds).map("".join)

@@ -1,11 +1,24 @@
 """What a run can be told. The command line, pytest and Python all fill in the same Options."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, Self, TypedDict
 
-BACKENDS = ("local", "kind", "k3s", "crc", "existing")
+from kuberepro.base.errors import BadInput, suggestion
+
+BACKENDS = ("local", "kind", "k3s", "crc", "existing")  # the first is the default
+# The options that only some backends take.
+BACKEND_OPTIONS = (
+    "kubeconfig",
+    "context",
+    "namespace",
+    "throwaway_cluster",
+    "image",
+    "upstream",
+    "preset",
+    "pull_secret",
+)
 
 
 def _option(default: Any, help: str, **argparse: Any) -> Any:
@@ -54,6 +67,15 @@ class Options:
     )
     fail_fast: bool = _option(False, "stop at the first case that fails or is inconclusive")
 
+    @classmethod
+    def of(cls, keywords: Mapping[str, Any]) -> Self:
+        """Options from a Python caller, who may give a path as text. Raises BadInput for a name that is unknown."""
+        known = flags()
+        for name in keywords.keys() - known.keys():
+            raise BadInput(f"there is no option '{name}'{suggestion(name, known)}")
+        paths = {name: Path(value) for name, value in keywords.items() if value and known[name].get("type") is Path}
+        return cls(**{**keywords, **paths})
+
     def __post_init__(self) -> None:
         if isinstance(self.k8s, list | tuple):  # the option was repeated
             object.__setattr__(self, "k8s", ",".join(self.k8s))
@@ -63,6 +85,32 @@ class Options:
         """Each build that was named, once."""
         named = [self.build] if isinstance(self.build, str | Path) else self.build or []
         return list(dict.fromkeys(map(str, named)))
+
+
+class OptionKeywords(TypedDict, total=False):
+    """The options as keyword arguments, for type checkers."""
+
+    k8s: str | Sequence[str] | None
+    backend: str | None
+    build: str | Path | Sequence[str | Path] | None
+    repeat: int
+    settle: float | None
+    jobs: int
+    reports: str | Path
+    keep_on_failure: bool
+    offline: bool
+    upstream: bool
+    image: str | None
+    kubeconfig: str | Path | None
+    context: str | None
+    namespace: str | None
+    allow_cluster_writes: bool
+    throwaway_cluster: bool
+    replace_installed: bool
+    preset: str | None
+    pull_secret: str | Path | None
+    clusters: int | None
+    fail_fast: bool
 
 
 def flags() -> dict[str, dict[str, Any]]:

@@ -7,36 +7,32 @@ from kuberepro.backends.cluster import Backend
 from kuberepro.base import versions
 from kuberepro.base.errors import BadInput
 from kuberepro.downloads.store import Progress, Store
-from kuberepro.options import BACKENDS, Options
+from kuberepro.options import BACKEND_OPTIONS, BACKENDS, Options
 
-_ONLY_FOR = {
-    "kubeconfig": ("existing",),
-    "context": ("existing",),
-    "namespace": ("existing", "crc"),
-    "throwaway_cluster": ("existing", "crc"),
-    "image": ("kind", "k3s"),
-    "upstream": ("local",),
-    "preset": ("crc",),
-    "pull_secret": ("crc",),
-}
+
+def backend_class(name: str) -> type[Backend]:
+    """The class Name in backends/name.py. Only the backends that are used are imported."""
+    if name not in BACKENDS:
+        raise BadInput(f"there is no backend '{name}'; there are {', '.join(BACKENDS)}")
+    found: type[Backend] = getattr(importlib.import_module(f"kuberepro.backends.{name}"), name.capitalize())
+    return found
 
 
 def create(name: str, options: Options, store: Store) -> Backend:
-    if name not in BACKENDS:
-        raise BadInput(f"there is no backend '{name}'; there are {', '.join(BACKENDS)}")
-    backend: Backend = getattr(importlib.import_module(f"kuberepro.backends.{name}"), name.capitalize())(options, store)
-    return backend
+    return backend_class(name)(options, store)
 
 
 def choose(options: Options, notify: Callable[[str], None], progress: Progress) -> Backend:
+    """The backend that the options name or imply. Raises BadInput if it cannot run here."""
     store = Store(offline=options.offline, progress=progress)
     name = options.backend or ("existing" if options.kubeconfig or options.context else "local")
     backend = create(name, options, store)
     if not options.backend and name == "local" and not options.upstream and (backend.lacks() or not backend.pinned()):
         notify("The local backend has no pinned control plane for this machine, so the backend is kind.")
         backend = create("kind", options, store)
-    for option, names in _ONLY_FOR.items():
-        if getattr(options, option) and backend.name not in names:
+    for option in BACKEND_OPTIONS:
+        if getattr(options, option) and option not in backend.own_options:
+            names = [each for each in BACKENDS if option in backend_class(each).own_options]
             raise BadInput(f"--{option.replace('_', '-')} goes with --backend {' or '.join(names)}")
     if missing := backend.lacks():
         raise BadInput(f"the {backend.name} backend needs {'; '.join(missing)}")

@@ -1,7 +1,7 @@
 """The interface between backends and everything above them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +12,7 @@ from kuberepro.base.errors import BadInput, Inconclusive, Outage
 from kuberepro.downloads.store import Store
 from kuberepro.kube.api import Api
 from kuberepro.kube.audit import Audit
+from kuberepro.kube.capabilities import Capability
 from kuberepro.options import Options
 
 Pairs = tuple[tuple[str, str], ...]
@@ -26,9 +27,10 @@ class ClusterSpec:
     start: str | None = None  # the version to start at, if a step will upgrade it
     feature_gates: Pairs = ()
     flags: tuple[tuple[str, Pairs], ...] = ()  # by component
+    kubelet: bool = False  # pods really run
     nodes: int = 0  # real ones
     exclusive: bool = False
-    upgrades: bool = False
+    needs: frozenset[Capability] = frozenset()  # for the case's steps
     fresh: bool = False  # not a warm one
     manual: bool = False  # the one that `up` keeps for people, if there is one
     owner: str = ""  # keeps otherwise equal specs apart
@@ -45,10 +47,14 @@ class ClusterSpec:
         return (gates if self.feature_gates else {}) | dict(dict(self.flags).get(component, ()))
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Cluster:
+    """A running cluster. A backend overrides the methods that go with the capabilities that it declares."""
+
+    capabilities: ClassVar[frozenset[Capability]] = frozenset()
+
     api: Api
-    version: str  # as the server reports it
+    version: str  # the one under test, as the server reports it
     # The `cluster` and `user` of a kubeconfig, on a cluster that we started. None means that it is someone else's.
     access: dict[str, Any] | None
     kubelet: bool
@@ -63,13 +69,6 @@ class Cluster:
     audit: Audit | None = None
     openshift: str | None = None
     digests: dict[str, str] = field(default_factory=dict)
-    logs: Mapping[str, Callable[[], str]] = field(default_factory=dict)
-    faults: Callable[[], list[str]] = list  # why processes that we supervise are not running
-    restarts: Callable[[], int] = int  # of control-plane components that something else supervises
-    upgrade: Callable[[str | None], str] | None = None  # to a version, or to the one under test
-    restart_controllers: Callable[[], None] | None = None
-    # Takes an image or an archive, and gives its name and the IDs by which a pod's status may call it.
-    load_image: Callable[[str], tuple[str, set[str]]] | None = None
 
     @property
     def ours(self) -> bool:
@@ -80,14 +79,47 @@ class Cluster:
         """Whether it is replaced, and not tidied, after a case has changed it."""
         return self.short_lived or self.warm
 
+    @property
+    def running_version(self) -> str:
+        """The server's version now, which differs from `version` before an upgrade."""
+        return self.version
+
+    def logs(self) -> dict[str, Callable[[], str]]:
+        """A function for each component whose log can be read."""
+        return {}
+
+    def faults(self) -> list[str]:
+        """Why processes that we supervise are not running."""
+        return []
+
     def check_alive(self) -> None:
         if faults := self.faults():
             raise Outage(faults[0])
 
+    def restarts(self) -> int:
+        """How often something else, such as a kubelet, has restarted the control plane's components."""
+        return 0
+
+    def upgrade(self, version: str | None) -> None:
+        """Restarts the control plane at a version, or with None at the one under test. Takes UPGRADE."""
+        raise NotImplementedError
+
+    def restart_controllers(self) -> None:
+        """Replaces the controller manager, and does not wait until it is ready. Takes RESTART_CONTROLLERS."""
+        raise NotImplementedError
+
+    def load_image(self, image: str) -> tuple[str, set[str]]:
+        """Loads an image or an archive. Gives its name, and the IDs by which pods may call it. Takes LOAD_IMAGES."""
+        raise NotImplementedError
+
 
 class Backend(ABC):
+    """A source of clusters."""
+
     name: ClassVar[str]
-    starts_clusters: ClassVar[bool] = True  # as many as are asked for; otherwise all cases take turns on one
+    capabilities: ClassVar[frozenset[Capability]] = frozenset()
+    own_options: ClassVar[tuple[str, ...]] = ()  # those that it takes of options.BACKEND_OPTIONS
+    keeps_version_suffix: ClassVar[bool] = False  # in reports, where it tells vendors apart
     width: int = 1  # how many of its clusters may run at once
 
     def __init__(self, options: Options, store: Store) -> None:
@@ -101,8 +133,12 @@ class Backend(ABC):
         """Ends what it kept between clusters."""
 
     @property
-    def kubelet(self) -> bool:
-        """Whether its clusters run pods."""
+    def starts_clusters(self) -> bool:
+        """If it does not, all cases take turns on one cluster."""
+        return Capability.START_CLUSTERS in self.capabilities
+
+    def gives_kubelet(self, wanted: bool) -> bool:
+        """Whether pods run on the cluster of a case that does, or does not, ask for that."""
         return True
 
     @abstractmethod
@@ -137,7 +173,13 @@ class Backend(ABC):
 
     def refuses(self, spec: ClusterSpec) -> str | None:
         """Why it cannot make such a cluster."""
-        return "upgrades the control plane, which only the local backend can do" if spec.upgrades else None
+        needs = set(spec.needs)
+        if spec.feature_gates or spec.flags:
+            needs.add(Capability.CONFIGURE)
+        for capability in Capability:
+            if capability in needs and capability not in self.capabilities:
+                return f"needs to {capability.value}, which the {self.name} backend cannot do"
+        return None
 
     def has_installed(self, crds: list[str]) -> bool:
         """Whether its cluster already serves these APIs, named as CRDs are."""
@@ -154,7 +196,3 @@ class Backend(ABC):
 def check_version(cluster: Cluster, wanted: str | None) -> None:
     if wanted and not versions.within(cluster.version, wanted):
         raise Inconclusive(f"Kubernetes {wanted} was asked for, but the server is {cluster.version}")
-
-
-def file_log(path: Path) -> Callable[[], str]:
-    return lambda: path.read_text("utf-8", "replace")

@@ -27,6 +27,7 @@ DELETE_SECONDS = 60
 class InContainers(Backend):
     """Its library runs in a child process, NAME_driver.py, which our supervisor can end at any point."""
 
+    own_options = ("image",)
     library: str
 
     def pinned(self) -> list[str]:
@@ -44,11 +45,9 @@ class InContainers(Backend):
         return super().refuses(spec)
 
     def lacks(self) -> list[str]:
-        return (
-            []
-            if importlib.util.find_spec(self.library)
-            else [f"the extra '{self.name}', as in pip install '.[{self.name}]'"]
-        )
+        if importlib.util.find_spec(self.library):
+            return []
+        return [f"the extra '{self.name}', as in pip install '.[{self.name}]'"]
 
     def driver(self, job: dict[str, Any]) -> list[str]:
         return [*processes.python_module(f"kuberepro.backends.{self.name}_driver"), json.dumps(job)]
@@ -95,9 +94,9 @@ def _connected(config: str, folder: Path, image: str, spec: ClusterSpec) -> Iter
         version = readiness.server_version(api)
         readiness.wait_for_controllers(api, version, lambda: None, probe=not spec.custom_controllers)
         yield Cluster(
-            api,
-            version,
-            access,
+            api=api,
+            version=version,
+            access=access,
             kubelet=True,
             short_lived=True,
             digests={"node image": image},

@@ -48,6 +48,7 @@ class ControlPlane:
     """Everything that it starts ends with `stack`."""
 
     def __init__(self, stack: ExitStack, etcd: Path, spec: ClusterSpec) -> None:
+        self.version = ""  # as the running server reports it
         self._spec = spec
         self.folder = stack.enter_context(scratch())
         self._group = stack.enter_context(Group(self.folder))
@@ -100,8 +101,8 @@ class ControlPlane:
     def log(self, name: str) -> str:
         return self.processes[name].output()
 
-    def run(self, binaries: Path, version: str) -> str:
-        """Starts Kubernetes, in place of any that is running, and gives its version as it reports it."""
+    def run(self, binaries: Path, version: str) -> None:
+        """Starts Kubernetes, in place of any that is running."""
         for name in reversed(PROGRAMS):
             if name in self.processes:
                 self.processes.pop(name).kill()
@@ -123,7 +124,7 @@ class ControlPlane:
         self._start("kube-controller-manager", binaries / "kube-controller-manager", shared | controllers)
         self._start("kube-scheduler", binaries / "kube-scheduler", shared)
         wait_for_controllers(self.api, version, self.check_alive, probe=not self._spec.custom_controllers)
-        return server_version(self.api)
+        self.version = server_version(self.api)
 
     def _start(self, name: str, program: Path, defaults: dict[str, str], log: Path | None = None) -> None:
         self._commands[name] = program, defaults

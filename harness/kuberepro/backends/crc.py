@@ -28,6 +28,7 @@ _READY_SECONDS = 1200
 
 class Crc(Unmanaged):
     name = "crc"
+    own_options = ("namespace", "throwaway_cluster", "preset", "pull_secret")
     _cluster: Cluster | None = None
     _failure: Inconclusive | None = None
 

@@ -13,6 +13,8 @@ from kuberepro.kube.discovery import Discovery
 
 class Existing(Unmanaged):
     name = "existing"
+    own_options = ("kubeconfig", "context", "namespace", "throwaway_cluster")
+    keeps_version_suffix = True
 
     def lacks(self) -> list[str]:
         return [] if self.options.kubeconfig or self.options.context else ["--kubeconfig or --context"]
@@ -21,8 +23,7 @@ class Existing(Unmanaged):
     def _cluster(self) -> Cluster:
         return self.connect(self.options.kubeconfig, self.options.context)
 
-    @property
-    def kubelet(self) -> bool:
+    def gives_kubelet(self, wanted: bool) -> bool:
         return self._cluster.kubelet
 
     def default_version(self) -> str:

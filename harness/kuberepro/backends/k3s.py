@@ -7,6 +7,7 @@ from kuberepro.backends.cluster import Cluster, ClusterSpec
 from kuberepro.backends.containers import InContainers, wait_for_nodes
 from kuberepro.base import processes
 from kuberepro.downloads import packages
+from kuberepro.kube.capabilities import Capability
 from kuberepro.kube.components import PROGRAMS
 
 
@@ -19,6 +20,7 @@ def arguments_for(spec: ClusterSpec) -> list[str]:
 
 class K3s(InContainers):
     name = "k3s"
+    capabilities = frozenset({Capability.START_CLUSTERS, Capability.CONFIGURE})
     library = "testcontainers"
 
     def lacks(self) -> list[str]:

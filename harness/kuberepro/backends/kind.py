@@ -5,20 +5,18 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from kuberepro.backends import images
 from kuberepro.backends.cluster import Cluster, ClusterSpec
-from kuberepro.backends.containers import START_SECONDS, InContainers, wait_for_nodes
+from kuberepro.backends.containers import InContainers, wait_for_nodes
+from kuberepro.backends.kind_cluster import KindCluster
 from kuberepro.base import processes, versions
-from kuberepro.base.errors import BadInput, Inconclusive
-from kuberepro.base.watchdog import scratch
+from kuberepro.base.errors import BadInput
 from kuberepro.downloads import packages
 from kuberepro.downloads.store import Download
-from kuberepro.kube.api import Api
-from kuberepro.kube.components import COMPONENTS
+from kuberepro.kube.capabilities import Capability
 
 _SECTIONS = {
     "kube-apiserver": "apiServer",
@@ -53,6 +51,7 @@ def config_for(spec: ClusterSpec) -> dict[str, Any]:
 
 class Kind(InContainers):
     name = "kind"
+    capabilities = KindCluster.capabilities | {Capability.START_CLUSTERS, Capability.CONFIGURE}
     library = "pytest_kind"
     width = 2 if (os.cpu_count() or 1) >= 4 else 1
 
@@ -87,25 +86,7 @@ class Kind(InContainers):
         job = {"kind": str(self._kind(release)), "engine": engine(), "image": image, "config": config_for(spec)}
         with self.running(spec, job) as (cluster, job):
             wait_for_nodes(cluster, 1 + spec.nodes)
-            node = f"{job['name']}-control-plane"
-            cluster.logs = {name: partial(_log, cluster.api, f"{name}-{node}") for name in COMPONENTS}
-            cluster.restarts = partial(_restarts, cluster.api)
-            cluster.load_image = partial(self._load, job)
-            yield cluster
-
-    def _load(self, job: dict[str, Any], image: str) -> tuple[str, set[str]]:
-        before = _stored_images(job)
-        with scratch() as folder:
-            archive = Path(image) if image.startswith("/") else images.save(job["engine"], image, folder / "image.tar")
-            name, identity = images.contents(archive)
-            processes.run("kind load", self.driver(job | {"do": "load", "archive": str(archive)}), START_SECONDS)
-        # A pod's status names an image by its ID, its manifest's digest, or that of the archive's index (import-DATE).
-        digests = {
-            digest
-            for reference, digest in _stored_images(job).items()
-            if reference == identity or (reference.startswith("import-") and reference not in before)
-        }
-        return name, {identity, *digests}
+            yield KindCluster(**vars(cluster), job=job, driver=self.driver)
 
 
 def _named_release() -> str | None:
@@ -116,25 +97,3 @@ def _named_release() -> str | None:
     if not re.fullmatch(r"v?[0-9]+\.[0-9]+\.[0-9]+", named):
         raise BadInput(f"KUBEREPRO_KIND_VERSION is '{named}', which is not a release of kind such as 0.31.0")
     return named.removeprefix("v")
-
-
-def _stored_images(job: dict[str, Any]) -> dict[str, str]:
-    """The digest of each reference that the node's containerd has."""
-    listing = [job["engine"], "exec", f"{job['name']}-control-plane", "ctr", "--namespace=k8s.io", "images", "list"]
-    rows = map(str.split, processes.run("ctr", listing, 60).splitlines())
-    return {row[0]: row[2] for row in rows if row}
-
-
-def _log(api: Api, pod: str) -> str:
-    """A crash's last words are in the log of the container before this one."""
-    path = f"/api/v1/namespaces/kube-system/pods/{pod}/log"
-    responses = [api.read(path, query={"previous": previous}) for previous in ("true", "false")]
-    if not any(response.ok for response in responses):
-        raise Inconclusive(f"cannot read the log of {pod}: {responses[1]}")
-    return "".join(response.body.decode(errors="replace") for response in responses if response.ok)
-
-
-def _restarts(api: Api) -> int:
-    listed = api.call("GET", "/api/v1/namespaces/kube-system/pods", query={"labelSelector": "tier=control-plane"})
-    statuses = [status for pod in listed["items"] for status in pod["status"].get("containerStatuses", [])]
-    return sum(status["restartCount"] + ("terminated" in status["state"]) for status in statuses)

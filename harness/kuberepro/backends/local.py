@@ -1,13 +1,14 @@
 """The `local` backend: a real control plane with no container engine, no root and no kubelet."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import copy_context
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from kuberepro.backends import warm
 from kuberepro.backends.cluster import Backend, Cluster, ClusterSpec, check_version
@@ -17,17 +18,54 @@ from kuberepro.base.errors import BadInput, Skip
 from kuberepro.base.files import digest
 from kuberepro.downloads import packages
 from kuberepro.downloads.store import CacheEntry
-from kuberepro.kube.components import PROGRAMS
+from kuberepro.kube.capabilities import Capability
+from kuberepro.kube.components import COMPONENTS, PROGRAMS
+
+
+class Release(NamedTuple):
+    """The binaries of one Kubernetes."""
+
+    folder: Path
+    version: str
+    digests: dict[str, str]
+
+
+@dataclass(kw_only=True)
+class LocalCluster(Cluster):
+    """A control plane whose processes are our children."""
+
+    capabilities = frozenset({Capability.UPGRADE, Capability.RESTART_CONTROLLERS})
+
+    plane: ControlPlane
+    find_release: Callable[[str | None], Release]  # by version; None is the one under test
+
+    @property
+    def running_version(self) -> str:
+        return self.plane.version
+
+    def logs(self) -> dict[str, Callable[[], str]]:
+        return {name: partial(self.plane.log, name) for name in COMPONENTS}
+
+    def faults(self) -> list[str]:
+        return self.plane.faults()
+
+    def upgrade(self, version: str | None) -> None:
+        release = self.find_release(version)
+        self.plane.run(release.folder, release.version)
+
+    def restart_controllers(self) -> None:
+        self.plane.restart_controllers()
 
 
 class Local(Backend):
     name = "local"
+    capabilities = LocalCluster.capabilities | {Capability.START_CLUSTERS, Capability.CONFIGURE}
+    own_options = ("upstream",)
     # Each takes about 600 MB. Cases mostly wait, so more clusters than cores keep the cores busy.
     width = max(1, min(3 + (os.cpu_count() or 1), os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 31, 8))
     _has_borrowed = False
 
-    @property
-    def kubelet(self) -> bool:
+    def gives_kubelet(self, wanted: bool) -> bool:
         return False
 
     def pinned(self) -> list[str]:
@@ -58,23 +96,23 @@ class Local(Backend):
         return []
 
     def version_of(self, build: str | None) -> str:
-        return _own_binaries(Path(build))[1] if build and build.startswith("/") else super().version_of(build)
+        return _own_binaries(Path(build)).version if build and build.startswith("/") else super().version_of(build)
 
     def refuses(self, spec: ClusterSpec) -> str | None:
         if spec.build and not spec.build.startswith("/"):
             return "a node image needs --backend kind; on local, give a folder of binaries"
         if spec.build:
             _own_binaries(Path(spec.build))
-        return None
+        return super().refuses(spec)
 
     def binaries_of(self, spec: ClusterSpec) -> list[Path]:
-        folder = self._binaries(spec.version, spec.build)[0]
+        folder = self._binaries(spec.version, spec.build).folder
         return [folder / name for name in PROGRAMS]
 
     def prefetch(self, spec: ClusterSpec) -> None:
         with ThreadPoolExecutor(1) as beside:
             etcd = beside.submit(copy_context().run, self._etcd, spec.build)
-            version = _own_binaries(Path(spec.build))[1] if spec.build else spec.version
+            version = _own_binaries(Path(spec.build)).version if spec.build else spec.version
             assert version
             if not spec.build:
                 self._release(version)
@@ -86,7 +124,7 @@ class Local(Backend):
     @contextmanager
     def start(self, spec: ClusterSpec) -> Iterator[Cluster]:
         with ExitStack() as stack:
-            yield self._warm(stack, spec) or self.launch(stack, spec)[0]
+            yield self._warm(stack, spec) or self.launch(stack, spec)
 
     def _warm(self, stack: ExitStack, spec: ClusterSpec) -> Cluster | None:
         """A warm cluster, if one fits. A cluster that may have to be kept after the run starts as a warm one."""
@@ -99,31 +137,27 @@ class Local(Backend):
             warm.drop_kept(spec.version)
         return warm.borrow(stack, spec.version, unused=bool(spec.owner), or_start=self.options.keep_on_failure)
 
-    def launch(self, stack: ExitStack, spec: ClusterSpec) -> tuple[Cluster, ControlPlane]:
-        tested, version, digests = self._binaries(spec.version, spec.build)
-        first = self._binaries(self._first_version(spec.start, version), None) if spec.start else (tested, version)
+    def launch(self, stack: ExitStack, spec: ClusterSpec) -> LocalCluster:
+        """Starts a new cluster, which stops with the stack."""
+        tested = first = self._binaries(spec.version, spec.build)
+        if spec.start:
+            first = self._binaries(self._first_version(spec.start, tested.version), None)
         plane = ControlPlane(stack, self._etcd(spec.build), spec)
-        reported = plane.run(*first[:2])
-
-        def upgrade(wanted: str | None) -> str:
-            return plane.run(*self._binaries(self.resolve(wanted), None)[:2]) if wanted else plane.run(tested, version)
-
-        cluster = Cluster(
-            plane.api,
-            f"v{version}" if spec.start else reported,
-            plane.access,
+        plane.run(first.folder, first.version)
+        cluster = LocalCluster(
+            api=plane.api,
+            version=f"v{tested.version}" if spec.start else plane.version,
+            access=plane.access,
             kubelet=False,
             short_lived=True,
-            digests=digests,
-            logs={name: partial(plane.log, name) for name in plane.processes},
-            faults=plane.faults,
-            upgrade=upgrade,
-            restart_controllers=plane.restart_controllers,
+            digests=tested.digests,
             custom_controllers=spec.custom_controllers,
             audit=plane.audit,
+            plane=plane,
+            find_release=lambda wanted: self._binaries(self.resolve(wanted), None) if wanted else tested,
         )
         check_version(cluster, spec.version)
-        return cluster, plane
+        return cluster
 
     def _first_version(self, start: str, tested: str) -> str:
         major, minor = versions.parse(tested)[:2]
@@ -142,13 +176,12 @@ class Local(Backend):
             return packages.conda(self.store, "etcd", pinned[-1]).path / "bin" / "etcd"
         return processes.on_path("etcd") or Path("etcd")
 
-    def _binaries(self, version: str | None, folder: str | None) -> tuple[Path, str, dict[str, str]]:
-        """Their folder, their version and their checksums."""
+    def _binaries(self, version: str | None, folder: str | None) -> Release:
         if folder:
             return _own_binaries(Path(folder))
         assert version
         entry = self._release(version)
-        return entry.path / "bin", version, {"kubernetes": f"sha256:{entry.sha256}"}
+        return Release(entry.path / "bin", version, {"kubernetes": f"sha256:{entry.sha256}"})
 
     def _release(self, version: str) -> CacheEntry:
         if version in self.pinned():
@@ -162,11 +195,11 @@ def _upstream_patches() -> list[str]:
 
 
 @cache
-def _own_binaries(folder: Path) -> tuple[Path, str, dict[str, str]]:
+def _own_binaries(folder: Path) -> Release:
     folder = folder if (folder / PROGRAMS[0]).exists() or not (folder / "bin").is_dir() else folder / "bin"
     if missing := [name for name in PROGRAMS if not os.access(folder / name, os.X_OK)]:
         raise BadInput(f"{folder} has no executable {', '.join(missing)}")
     version = processes.run(PROGRAMS[0], [folder / PROGRAMS[0], "--version"], 30).strip().rpartition(" ")[2]
     if not versions.is_version(version):
         raise BadInput(f"{folder / PROGRAMS[0]} --version printed no version")
-    return folder, versions.plain(version), {name: digest(folder / name) for name in PROGRAMS}
+    return Release(folder, versions.plain(version), {name: digest(folder / name) for name in PROGRAMS})

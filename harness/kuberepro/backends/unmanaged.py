@@ -14,8 +14,6 @@ from kuberepro.options import Options
 
 
 class Unmanaged(Backend):
-    starts_clusters = False
-
     def __init__(self, options: Options, store: Store) -> None:
         super().__init__(options, store)
         self.stack = ExitStack()
@@ -24,11 +22,11 @@ class Unmanaged(Backend):
         return []
 
     def refuses(self, spec: ClusterSpec) -> str | None:
-        if spec.feature_gates or spec.flags:
-            return f"needs flags or feature gates, which cannot be set on the {self.name} backend"
+        if reason := super().refuses(spec):
+            return reason
         if spec.exclusive and not self.options.throwaway_cluster:
             return "needs a cluster to itself, and may harm it"
-        return "a build of kubernetes needs a cluster that we start" if spec.build else super().refuses(spec)
+        return "a build of kubernetes needs a cluster that we start" if spec.build else None
 
     def __exit__(self, *_: object) -> None:
         self.stack.close()
@@ -48,4 +46,6 @@ class Unmanaged(Backend):
         release = api.read("/apis/config.openshift.io/v1/clusterversions/version")
         openshift = release.object.get("status", {}).get("desired", {}).get("version") if release.ok else None
         kubelet = nodes is None or bool(nodes)
-        return Cluster(api, readiness.server_version(api), access=None, kubelet=kubelet, openshift=openshift)
+        return Cluster(
+            api=api, version=readiness.server_version(api), access=None, kubelet=kubelet, openshift=openshift
+        )

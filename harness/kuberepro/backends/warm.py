@@ -11,12 +11,14 @@ import secrets
 import shutil
 import signal
 import subprocess
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-from kuberepro.backends.cluster import Cluster, file_log
+from kuberepro.backends.cluster import Cluster
 from kuberepro.base import locations, versions
 from kuberepro.base.errors import Outage
 from kuberepro.base.files import locked, write_whole
@@ -25,6 +27,7 @@ from kuberepro.base.waiting import until, wait_for
 from kuberepro.kube import kubeconfig
 from kuberepro.kube.api import Api
 from kuberepro.kube.audit import Audit
+from kuberepro.kube.capabilities import Capability
 from kuberepro.kube.certificates import Authority
 
 MANUAL = "manual"
@@ -112,7 +115,9 @@ def up(version: str) -> dict[str, Any]:
     wanted = [Slot(version, name) for name in (MANUAL, *FOR_RUNS)]
     for slot in wanted:
         slot.start()
-    return [slot.wait_until_ready() for slot in wanted][0]  # noqa: RUF015
+    for slot in wanted:
+        slot.wait_until_ready()
+    return wanted[0].wait_until_ready()
 
 
 def stop(version: str) -> None:
@@ -180,40 +185,55 @@ def _take(stack: ExitStack, slot: Slot, condition: str) -> Cluster | None:
         return cluster
 
 
+@dataclass(kw_only=True)
+class WarmCluster(Cluster):
+    """A cluster whose processes are the children of its slot's daemon."""
+
+    capabilities = frozenset({Capability.RESTART_CONTROLLERS})
+
+    slot: Slot
+    pids: dict[str, int]
+    log_files: dict[str, Path]
+
+    def logs(self) -> dict[str, Callable[[], str]]:
+        return {name: partial(file.read_text, "utf-8", "replace") for name, file in self.log_files.items()}
+
+    def faults(self) -> list[str]:
+        dead = [name for name, pid in self.pids.copy().items() if not _exists(pid)]
+        ending = tail((self.slot.folder / "daemon.log").read_text()) if dead else ""
+        return [f"{name} of the warm cluster is not running\n{ending}".strip() for name in dead]
+
+    def restart_controllers(self) -> None:
+        name = "kube-controller-manager"
+        old = self.pids.pop(name)
+
+        def published_pid() -> int:
+            return int(self.slot.wait_until_ready()["processes"][name][0])
+
+        (self.slot.folder / "restart").touch()
+        wait_for(f"a new {name}", lambda: published_pid() != old, self.check_alive)
+        self.pids[name] = published_pid()
+
+
 def _connect(stack: ExitStack, slot: Slot) -> Cluster:
     state = slot.wait_until_ready()
     folder = Path(state["folder"])
     access = kubeconfig.first_access(json.loads((folder / "kubeconfig").read_bytes()))
     api = Api(kubeconfig.direct(access, folder))
     stack.callback(api.close)
-    pids = {name: pid for name, (pid, _) in state["processes"].items()}
-
-    def faults() -> list[str]:
-        dead = [name for name, pid in pids.copy().items() if not _exists(pid)]
-        ending = tail((slot.folder / "daemon.log").read_text()) if dead else ""
-        return [f"{name} of the warm cluster is not running\n{ending}".strip() for name in dead]
-
-    def restart_controllers() -> None:
-        name = "kube-controller-manager"
-        old = pids.pop(name)
-        (slot.folder / "restart").touch()
-        wait_for(f"a new {name}", lambda: slot.wait_until_ready()["processes"][name][0] != old, cluster.check_alive)
-        pids[name] = slot.wait_until_ready()["processes"][name][0]
-
-    cluster = Cluster(
-        api,
-        state["version"],
-        access,
+    return WarmCluster(
+        api=api,
+        version=state["version"],
+        access=access,
         kubelet=False,
         warm=True,
         kubeconfig=str(folder / "kubeconfig"),
         digests=state["digests"],
-        logs={name: file_log(Path(log)) for name, (_, log) in state["processes"].items()},
-        faults=faults,
-        restart_controllers=restart_controllers,
-        audit=Audit(folder / "audit.log", Authority((folder / "ca.key").read_text())),
+        audit=Audit(folder / "audit.log", Authority.load(folder / "ca")),
+        slot=slot,
+        pids={name: pid for name, (pid, _) in state["processes"].items()},
+        log_files={name: Path(log) for name, (_, log) in state["processes"].items()},
     )
-    return cluster
 
 
 def _exists(pid: int) -> bool:

@@ -8,9 +8,8 @@ import sys
 from contextlib import ExitStack
 
 from kuberepro.backends import warm
-from kuberepro.backends.cluster import Cluster, ClusterSpec
-from kuberepro.backends.control_plane import ControlPlane
-from kuberepro.backends.local import Local
+from kuberepro.backends.cluster import ClusterSpec
+from kuberepro.backends.local import Local, LocalCluster
 from kuberepro.base.errors import Inconclusive
 from kuberepro.base.files import locked, write_whole
 from kuberepro.base.waiting import until
@@ -33,9 +32,9 @@ def _serve_one_cluster(slot: warm.Slot) -> None:
     restart_wanted = slot.folder / "restart"
     restart_wanted.unlink(missing_ok=True)
     with ExitStack() as stack:
-        cluster, plane = Local(Options(upstream=True), Store(offline=True)).launch(stack, ClusterSpec(slot.version))
+        cluster = Local(Options(upstream=True), Store(offline=True)).launch(stack, ClusterSpec(slot.version))
         slot.mark("unused")
-        _publish(slot, cluster, plane)
+        _publish(slot, cluster)
         stack.callback((slot.folder / "state.json").unlink, missing_ok=True)
 
         def is_used_up() -> bool:
@@ -43,17 +42,18 @@ def _serve_one_cluster(slot: warm.Slot) -> None:
                 with locked(slot.folder / "user", 0) as free:
                     if free and slot.condition() == "dirty":
                         return True
-            plane.check_alive()
+            cluster.check_alive()
             if restart_wanted.exists():
                 restart_wanted.unlink()
-                plane.restart_controllers()
-                _publish(slot, cluster, plane)
+                cluster.restart_controllers()
+                _publish(slot, cluster)
             return False
 
         until(is_used_up, float("inf"), pause=0.05)
 
 
-def _publish(slot: warm.Slot, cluster: Cluster, plane: ControlPlane) -> None:
+def _publish(slot: warm.Slot, cluster: LocalCluster) -> None:
+    plane = cluster.plane
     state = {
         "version": cluster.version,
         "folder": str(plane.folder),

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+INTERRUPTED = 130  # the exit status after a signal
+
 # Why a result is inconclusive. "internal" is a bug in kuberepro.
 Cause = Literal["refused", "no outcome", "outage", "crash", "cleanup", "interrupted", "internal", "other"]
 

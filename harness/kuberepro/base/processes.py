@@ -66,9 +66,10 @@ class Process:
             log.seek(max(self.stderr.stat().st_size - 2**20, 0))
             text = log.read().decode(errors="replace")
         panics = [line for line in text.splitlines() if line.startswith("panic: ")]
-        # On a full disk, it could not write why it failed.
-        full = [f"(no space left in {self.stderr.parent})"] * (shutil.disk_usage(self.stderr).free < 2**16)
-        return "\n".join([*panics[:1], tail(text), *full])
+        lines = [*panics[:1], tail(text)]
+        if shutil.disk_usage(self.stderr).free < 2**16:  # then it could not write why it failed
+            lines.append(f"(no space left in {self.stderr.parent})")
+        return "\n".join(lines)
 
     def overflowed(self, limit: int) -> bool:
         return max(self.stdout.stat().st_size, self.stderr.stat().st_size) > limit

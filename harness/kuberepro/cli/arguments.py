@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from kuberepro.options import Options, flags
 
 if TYPE_CHECKING:
-    from kuberepro.scenario.loading import Scenario
+    from kuberepro.scenario.scenario import Scenario
 
 CLUSTER_OPTIONS = ("k8s", "backend", "image", "kubeconfig", "context", "upstream", "offline", "preset", "pull_secret")
 
@@ -22,6 +22,11 @@ def options_of(args: argparse.Namespace) -> Options:
     return Options(**{name: getattr(args, name) for name in flags() if hasattr(args, name)})
 
 
+def keywords(args: argparse.Namespace, *positional: str) -> dict[str, Any]:
+    """The parsed options, as the keyword arguments of the command's function."""
+    return {name: value for name, value in vars(args).items() if name not in ("command", "main", "json", *positional)}
+
+
 def add_selection(parser: argparse.ArgumentParser, count: str = "*") -> None:
     default = "" if count == "+" else " (default: ./scenarios, else the shipped catalog)"
     parser.add_argument(
@@ -32,9 +37,9 @@ def add_selection(parser: argparse.ArgumentParser, count: str = "*") -> None:
 
 
 def selected(args: argparse.Namespace) -> "list[Scenario]":
-    from kuberepro.scenario import catalog  # `exec` and `up` do without the models
+    from kuberepro.loading import catalog  # `exec` and `up` do without the models
 
-    return catalog.select(args.scenarios, subjects=args.subject, tags=args.tag)
+    return catalog.select(args.scenarios, subject=args.subject, tag=args.tag)
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

@@ -2,22 +2,13 @@
 
 import argparse
 import json
-import sys
-from functools import partial
+from contextlib import nullcontext
+from typing import Any
 
-from kuberepro.backends.cluster import ClusterSpec
-from kuberepro.base import versions
-from kuberepro.base.errors import BadInput, Cancelled, Inconclusive
+from kuberepro.api.bisecting import Bisection, bisect
 from kuberepro.cli import arguments
-from kuberepro.cli.signals import cancelled_by_signals
-from kuberepro.reporting import terminal, text
-from kuberepro.results.record import Result
-from kuberepro.running import bisection
-from kuberepro.running.own_command import run_against
-from kuberepro.scenario import catalog
-from kuberepro.session import Session
-
-_SKIP = 125  # as for `git bisect run`
+from kuberepro.cli.console import TerminalConsole
+from kuberepro.reporting import text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,8 +19,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="CMD",
         help="searches Kubernetes versions with a shell command: 0 is fixed, 125 a skip, others to 127 buggy",
     )
-    parser.add_argument("--from", dest="first", metavar="VERSION", help="the oldest version to try")
-    parser.add_argument("--to", dest="last", metavar="VERSION", help="the newest version to try")
+    parser.add_argument("--from", dest="from_", metavar="VERSION", help="the oldest version to try")
+    parser.add_argument("--to", metavar="VERSION", help="the newest version to try")
     arguments.add_options(
         parser,
         *arguments.CLUSTER_OPTIONS,
@@ -45,102 +36,43 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    results: list[Result] = []
-    with Session(arguments.options_of(args), terminal.Display()) as session:
-        if args.exec:
-            candidates = _between(session.planner.kubernetes_versions(), args)
-            found = bisection.search(candidates, partial(_by_command, session, args.exec))
-        else:
-            scenario, *others = catalog.select([args.scenario])
-            if others:
-                raise BadInput(f"bisect takes one scenario, and '{args.scenario}' names {len(others) + 1}")
-            candidates = _between(session.planner.subject_versions(scenario), args)
-            with session.display, cancelled_by_signals(session.runner.cancel) as signals, session:
-
-                def measure(wanted: list[str]) -> bisection.Outcomes:
-                    finished = session.run([session.planner.at_version(scenario, each) for each in wanted])
-                    if signals:
-                        raise Cancelled
-                    results.extend(finished)
-                    return {version: result.observed for version, result in zip(wanted, finished, strict=True)}
-
-                found = bisection.search(candidates, measure)
-    modelled = any(each.evidence == "stand-in" and each.observed for each in results)
-    _tell(args, found, None if args.exec or modelled else bisection.known(candidates, found), results, modelled)
-    troubles = [*session.runner.troubles, *(each.reason for each in results if each.cause in ("cleanup", "internal"))]
-    for trouble in troubles:
-        session.display.notify(trouble)
-    return 0 if any(found.values()) and not troubles else 3
-
-
-def _between(candidates: list[str], args: argparse.Namespace) -> list[str]:
-    bounds = [(sign, bound) for sign, bound in ((">=", args.first), ("<=", args.last)) if bound]
-    for _, bound in bounds:
-        if not versions.is_version(bound):
-            raise BadInput(f"'{bound}' is not a version")
-    chosen = [
-        each
-        for each in candidates
-        if all(versions.within(each, sign + versions.plain(bound)) for sign, bound in bounds)
-    ]
-    if len(chosen) < 2:
-        raise BadInput(f"bisect needs at least two versions, and there are: {', '.join(chosen) or 'none'}")
-    return chosen
-
-
-def _by_command(session: Session, command: str, wanted: list[str]) -> bisection.Outcomes:
-    """One at a time, since the user's command may not bear a twin."""
-    found: bisection.Outcomes = {}
-    for version in wanted:
-        status = run_against(
-            session.backend, ClusterSpec(version, owner="bisect"), ["sh", "-c", command], stdout=sys.stderr
-        )
-        if status > 127:
-            raise Inconclusive(f"the command ended with status {status} on {version}, which stops the search")
-        found[version] = None if status == _SKIP else "buggy" if status else "fixed"
-        session.display.notify(f"{version}: {found[version] or 'skipped'} (exit {status})")
-    return found
-
-
-def _tell(
-    args: argparse.Namespace,
-    found: bisection.Outcomes,
-    known: dict[str, list[str]] | None,
-    results: list[Result],
-    modelled: bool,
-) -> None:
-    changes = bisection.changes(found)
-    evidence = "stand-in" if modelled else "real"
+    console = TerminalConsole()
+    with nullcontext() if args.exec else console.display:  # the user's command has the terminal
+        found = bisect(console=console, **arguments.keywords(args))
     if args.json:
-        listed = [
-            {"from": each.before, "to": each.after, "was": each.was, "now": each.now, "skipped": each.stepped_over}
-            for each in changes
-        ]
-        arguments.print_json(
-            {
-                "changes": listed,
-                "versions": found,
-                "known": known,
-                "evidence": evidence,
-                "cases": [each.brief() for each in results],
-            }
-        )
-        return
-    for result in (each for each in results if each.status == "inconclusive"):
+        arguments.print_json(_document(found))
+    else:
+        _print(found)
+    for trouble in found.troubles:
+        console.display.notify(trouble)
+    return found.status
+
+
+def _document(found: Bisection) -> dict[str, Any]:
+    changes = [
+        {"from": each.before, "to": each.after, "was": each.was, "now": each.now, "skipped": each.stepped_over}
+        for each in found.changes
+    ]
+    return {
+        "changes": changes,
+        "versions": found.outcomes,
+        "known": found.known,
+        "evidence": found.evidence,
+        "cases": [each.brief() for each in found.results],
+    }
+
+
+def _print(found: Bisection) -> None:
+    for result in (each for each in found.results if each.status == "inconclusive"):
         print(f"{text.printable(text.label(result))}\n  {text.explanation(result, evidence=False)}\n")
-    print(
-        *text.columns(
-            [("VERSION", "OUTCOME"), *((version, outcome or "no verdict") for version, outcome in found.items())]
-        ),
-        "",
-        sep="\n",
-    )
-    for each in changes:
+    rows = [(version, outcome or "no verdict") for version, outcome in found.outcomes.items()]
+    print(*text.columns([("VERSION", "OUTCOME"), *rows]), "", sep="\n")
+    for each in found.changes:
         over = f" (no verdict on {', '.join(each.stepped_over)})" if each.stepped_over else ""
         print(text.printable(f"{each.was} in {each.before}, {each.now} in {each.after}{over}"))
-    if not changes:
-        print("The outcome does not change." if any(found.values()) else "No version gave a verdict.")
-    if modelled:
+    if not found.changes:
+        print("The outcome does not change." if any(found.outcomes.values()) else "No version gave a verdict.")
+    if found.evidence == "stand-in":
         print("These were stand-ins, which say nothing about the releases.")
-    if known:
-        print("\nknown:", *(f"  {outcome}: {json.dumps(ranges)}" for outcome, ranges in known.items()), sep="\n")
+    if found.known:
+        print("\nknown:", *(f"  {outcome}: {json.dumps(ranges)}" for outcome, ranges in found.known.items()), sep="\n")

@@ -2,12 +2,9 @@
 
 import argparse
 import fnmatch
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 from kuberepro.backends import choice, warm
-from kuberepro.base.errors import BadInput, Skip
+from kuberepro.base.errors import BadInput
 from kuberepro.base.files import size_of
 from kuberepro.cli import arguments
 from kuberepro.downloads.store import Store
@@ -51,7 +48,6 @@ def _list(args: argparse.Namespace) -> None:
 def _prefetch(args: argparse.Namespace) -> None:
     from kuberepro.running import downloads  # listing and cleaning do without the models
     from kuberepro.running.plan import Planner
-    from kuberepro.subjects import provision
 
     scenarios, options = arguments.selected(args), arguments.options_of(args)
     with Display() as display:
@@ -64,27 +60,9 @@ def _prefetch(args: argparse.Namespace) -> None:
         cases = [case for case in Planner(backend).run(scenarios) if not case.skip]
         if announcement := downloads.announcement(backend, cases):
             display.notify(announcement)
-        jobs = [partial(backend.prefetch, spec) for spec in {case.spec for case in cases}]
-        jobs += [
-            partial(
-                provision.prefetch, backend.store, case.scenario, case.build_on(case.spec.version), case.spec.version
-            )
-            for case in cases
-        ]
-        with ThreadPoolExecutor(4) as threads:
-            reasons = set(threads.map(_reason_to_skip, jobs))
-        for reason in sorted(filter(None, reasons)):
+        for reason in downloads.prefetch(backend, cases):
             display.notify(f"Some cases will be skipped: {reason}")
     print(f"The cache has what {len(cases)} cases need.")
-
-
-def _reason_to_skip(job: Callable[[], None]) -> str | None:
-    """Does the job. A tool with no build for this platform must not keep the others from being fetched."""
-    try:
-        job()
-    except Skip as reason:
-        return str(reason)
-    return None
 
 
 def _clean(args: argparse.Namespace) -> None:

@@ -3,14 +3,13 @@
 import argparse
 import json
 import shlex
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from kuberepro.base.errors import BadInput
+from kuberepro.api.drafts import draft
 from kuberepro.cli import arguments
-from kuberepro.drafting import comparison, composing, output, report, steps
+from kuberepro.drafting import composing
 from kuberepro.drafting.comparison import Comparison
 from kuberepro.drafting.findings import Note
 from kuberepro.reporting.text import printable
@@ -27,19 +26,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    output.require_room(args.out)
-    wanted = _two_versions(args) if args.k8s is not None else None
-    read = report.read(_content(args.report), "standard input" if args.report == "-" else args.report)
-    planned = steps.plan(read.objects)
-    compared = _compare(planned, wanted, args) if wanted and planned.sends else None
-    files = composing.files(read, planned, compared)
-    output.write(args.out, files)
-    repairs = sorted(read.repairs + planned.notes)
+    drafted = draft(**arguments.keywords(args))
+    read, files, repairs, compared = drafted.report, drafted.files, drafted.repairs, drafted.comparison
     if args.json:
         arguments.print_json(
             {
                 "folder": str(args.out),
-                "files": list(files),
+                "files": files,
                 "title": read.title,
                 "links": read.links,
                 "objects": [each.manifest for each in read.objects],
@@ -53,9 +46,10 @@ def main(args: argparse.Namespace) -> int:
     lines = [f"Wrote {args.out}: {', '.join(files)}"]
     lines += [f"Versions in the report: {composing.stated_versions(read) or 'none'}"]
     lines += [*_listed("Repaired", repairs), *_listed("Left out", read.left_out)]
-    lines += (
-        _told(compared) if compared else [] if planned.sends else ["", "The report has no complete object to send."]
-    )
+    if compared:
+        lines += _told(compared)
+    elif not drafted.has_objects_to_send:
+        lines += ["", "The report has no complete object to send."]
     folder = shlex.quote(str(args.out))
     if compared and compared.outcomes:
         lines += ["", f"Next: read the proposed checks in scenario.yaml, then run: kuberepro prove {folder}"]
@@ -63,35 +57,6 @@ def main(args: argparse.Namespace) -> int:
         lines += ["", f"Next: fill in each TODO in scenario.yaml, then run: kuberepro check {folder}"]
     print(printable("\n".join(lines)))
     return 0
-
-
-def _content(name: str) -> bytes:
-    try:
-        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as stream:
-            return stream.read(report.MAX_BYTES + 1)
-    except OSError as error:
-        hint = "; no URL is ever opened, so save the report's text in a file" if "://" in name else ""
-        raise BadInput(f"cannot read {name}: {error.strerror}{hint}") from error
-
-
-def _two_versions(args: argparse.Namespace) -> list[str]:
-    from kuberepro.backends.choice import choose, resolve_versions  # a plain draft does without the backends
-
-    if args.backend in ("existing", "crc"):
-        raise BadInput(f"draft --k8s starts a cluster of each version, which the {args.backend} backend cannot")
-    with choose(arguments.options_of(args), lambda _: None, lambda *_: None) as backend:
-        wanted = list(filter(None, resolve_versions(backend, args.k8s)))
-    if len(wanted) != 2:
-        raise BadInput("--k8s takes two different versions, the buggy one first, such as 1.33,1.34")
-    return wanted
-
-
-def _compare(planned: steps.Steps, wanted: list[str], args: argparse.Namespace) -> Comparison:
-    from kuberepro import api
-
-    print(f"Sending the report's objects to Kubernetes {' and '.join(wanted)}", file=sys.stderr)
-    options = {"backend": args.backend, "upstream": args.upstream, "offline": args.offline}
-    return comparison.compare(planned, wanted, lambda version: api.cluster(version, **options))
 
 
 def _as_json(compared: Comparison) -> dict[str, Any]:
@@ -106,7 +71,7 @@ def _listed(heading: str, notes: list[Note]) -> Iterator[str]:
     if places:
         yield f"\n{heading}:"
     for text, numbers in places.items():
-        yield f"  line{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}: {text}"
+        yield f"  {'lines' if len(numbers) > 1 else 'line'} {', '.join(map(str, numbers))}: {text}"
 
 
 def _told(compared: Comparison) -> list[str]:

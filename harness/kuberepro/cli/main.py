@@ -10,8 +10,8 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from kuberepro.base.errors import BadInput, Cancelled, Inconclusive, Skip
-from kuberepro.cli.signals import INTERRUPTED, stop_signals
+from kuberepro.base.errors import INTERRUPTED, BadInput, Cancelled, Inconclusive, Skip
+from kuberepro.cli.signals import stop_signals
 
 COMMANDS = {
     "run": "run scenarios, and compare what they show with what is expected",

@@ -2,7 +2,8 @@
 
 import argparse
 
-from kuberepro.cli import arguments, batch
+from kuberepro.api.batches import run_and_sum_up
+from kuberepro.cli import batch
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -10,5 +11,4 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    scenarios = arguments.selected(args)
-    return batch.execute(args, lambda planner: planner.run(scenarios))
+    return batch.call(run_and_sum_up, args)

@@ -3,11 +3,11 @@
 import argparse
 
 from kuberepro.cli import arguments
-from kuberepro.scenario import reference
+from kuberepro.loading import reference
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", nargs="?", choices=list(reference.MODELS), default="scenario", help="default: scenario")
+    parser.add_argument("file", nargs="?", choices=reference.FILES, default="scenario", help="default: scenario")
     parser.add_argument("--markdown", action="store_true", help="print the keys as a reference instead")
     arguments.add_json(parser)
 

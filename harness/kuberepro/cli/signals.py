@@ -5,12 +5,14 @@ import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-INTERRUPTED = 130
+from kuberepro.base.errors import INTERRUPTED
 
 
 def stop_signals() -> list[signal.Signals]:
-    """Under nohup, a hang-up is not one."""
-    return [signal.SIGINT, signal.SIGTERM, *[signal.SIGHUP] * (signal.getsignal(signal.SIGHUP) != signal.SIG_IGN)]
+    """The signals that stop a command. Under nohup, a hang-up is not one."""
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+        return [signal.SIGINT, signal.SIGTERM]
+    return [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
 
 
 @contextmanager

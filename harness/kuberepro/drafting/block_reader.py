@@ -71,7 +71,8 @@ class Block:
                 break
         del self._lines[kept:]
         repairs.align_bullets(self._lines, self._bullets)
-        self._note([repairs.MARKS_REPAIR] * bool(self._start.depth), self.piece.line)
+        if self._start.depth:
+            self._note([repairs.MARKS_REPAIR], self.piece.line)
         self.piece.text = "\n".join(self._lines) + "\n"
 
     def _line(self, index: int) -> str | None:
@@ -142,7 +143,8 @@ class Block:
                 self._note(["ended an object before this line, which has a colon but reads as prose"])
             return False
         self._note(repairs.spacing(line) + made)
-        self._bullets += [len(self._lines)] * (repairs.BULLETS_REPAIR in made)
+        if repairs.BULLETS_REPAIR in made:
+            self._bullets.append(len(self._lines))
         self._lines.append(" " * column + text)
         self._remember(column, dashes, key, value)
         return True

@@ -6,7 +6,7 @@ from kuberepro.drafting import output
 from kuberepro.drafting.comparison import Comparison
 from kuberepro.drafting.report import Report
 from kuberepro.drafting.steps import Steps
-from kuberepro.scenario.validation import TO_FILL_IN
+from kuberepro.scenario.model import TO_FILL_IN
 
 _PRODUCTS = {"kubernetes": "Kubernetes", "openshift": "OpenShift", "client": "client", "helm": "Helm"}
 

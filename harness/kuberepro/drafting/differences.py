@@ -7,7 +7,7 @@ from os.path import commonprefix
 from typing import Any
 
 from kuberepro.drafting.output import cel_literal
-from kuberepro.scenario.validation import reserved
+from kuberepro.scenario.expressions import reserved
 
 Answer = dict[str, Any]  # a step's result
 Path = tuple[str | int, ...]

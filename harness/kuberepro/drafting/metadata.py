@@ -84,7 +84,7 @@ def _near_numbers(prose: str) -> str:
     parts, end = [], 0
     for number in re.finditer(r"(?<![\d.])[1-5]\.\d{1,3}\.\d{1,3}(?!\.?\d)", prose):
         start = max(number.start() - 500, end)
-        parts += ["\n;" * (start > end), prose[start : number.end() + 80]]
+        parts += ["\n;" if start > end else "", prose[start : number.end() + 80]]
         end = number.end() + 80
     return "".join(parts)
 

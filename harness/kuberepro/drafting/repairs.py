@@ -56,8 +56,12 @@ def _requoted(quoted: str) -> str:
 def spacing(line: str) -> list[str]:
     """The repairs that it takes to make the line's indentation and its end ordinary spaces."""
     lead = line[: len(line) - len(line.lstrip(SPACES))]
-    odd = lead.strip(" \t") or line[-1] in ODD_SPACES
-    return [SPACES_REPAIR] * bool(odd) + [TABS_REPAIR] * ("\t" in lead)
+    needed = []
+    if lead.strip(" \t") or line[-1] in ODD_SPACES:
+        needed.append(SPACES_REPAIR)
+    if "\t" in lead:
+        needed.append(TABS_REPAIR)
+    return needed
 
 
 def scalar_text(line: str, margin: int) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from kuberepro.drafting import output
 from kuberepro.drafting.findings import Found, Manifest, Note
-from kuberepro.scenario.validation import reserved
+from kuberepro.scenario.expressions import reserved
 
 _NAMESPACE = re.compile(r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")
 _BUILT_IN = re.compile(r"(\w+|rbac\.authorization|\w+\.apiserver)\.k8s\.io")

@@ -2,12 +2,11 @@
 
 import math
 import threading
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable
 
-from kuberepro.base.errors import Inconclusive
 from kuberepro.engine import checks
 from kuberepro.engine.client import Client
+from kuberepro.engine.logs import Logs
 from kuberepro.engine.readers import Reader, Reading, Selection
 from kuberepro.engine.variables import Variables
 from kuberepro.scenario.check import Check
@@ -45,15 +44,14 @@ class Bookmarks:
         wanted: Iterable[Check],
         client: Client,
         variables: Variables,
-        logs: Mapping[str, Callable[[], str]],
+        logs: Logs,
         wake: threading.Event,
     ) -> None:
         self._wanted = [check for check in wanted if check.looks_back_to]
         self._client = client
         self._variables = variables
-        self._logs = logs
+        self.logs = logs
         self._wake = wake
-        self._earlier_logs: dict[tuple[str, str], str] = {}
         self._recordings: dict[tuple[str, Selection], Recording] = {}
 
     def step_begins(self, step_id: str | None) -> None:
@@ -64,20 +62,11 @@ class Bookmarks:
             if not step_id or check.looks_back_to != step_id:
                 continue
             if check.log:
-                with suppress(KeyError, Inconclusive, OSError):  # the check will find that it cannot be read
-                    self._earlier_logs[step_id, check.log] = self._logs[check.log]()
+                self.logs.mark(check.log, step_id)
                 continue
             selection = checks.selection_of(check, self._variables)
             if (step_id, selection) not in self._recordings:
                 self._recordings[step_id, selection] = Recording(Reader(self._client, selection, self._wake))
-
-    def log(self, name: str, since: str | None) -> str:
-        """The log, or what it has gained since the step began. Raises Inconclusive if that cannot be told."""
-        if name not in self._logs:
-            raise Inconclusive("this build or backend gives none")
-        if since and (since, name) not in self._earlier_logs:
-            raise Inconclusive(f"it could not be read when step '{since}' began")
-        return self._logs[name]().removeprefix(self._earlier_logs.get((since or "", name), ""))
 
     def recording(self, step_id: str, selection: Selection) -> Recording | None:
         return self._recordings.get((step_id, selection))

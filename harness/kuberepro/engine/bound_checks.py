@@ -5,9 +5,10 @@ from typing import Any
 
 from kuberepro.base.errors import Inconclusive
 from kuberepro.engine import checks
-from kuberepro.engine.bookmarks import Bookmarks, Recording
+from kuberepro.engine.bookmarks import Recording
 from kuberepro.engine.checks import Input, Unseen, Words
 from kuberepro.engine.like import Mismatch
+from kuberepro.engine.logs import Logs
 from kuberepro.engine.readers import Reader, Reading
 from kuberepro.engine.variables import Variables
 from kuberepro.judge.conditions import Truth
@@ -91,13 +92,13 @@ class ObjectCheck(BoundCheck):
 
 
 class LogCheck(BoundCheck):
-    def __init__(self, check: Check, variables: Variables, bookmarks: Bookmarks) -> None:
+    def __init__(self, check: Check, variables: Variables, logs: Logs) -> None:
         super().__init__(check, variables)
-        self._bookmarks = bookmarks
+        self._logs = logs
 
     def _read(self, values: Values) -> Input:
         try:
-            return self._bookmarks.log(self.check.log or "", self.check.since)
+            return self._logs.read(self.check.log or "", self.check.since)
         except (Inconclusive, OSError) as error:
             return Unseen(error)
 

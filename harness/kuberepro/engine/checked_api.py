@@ -1,7 +1,6 @@
 """The client through which a case's requests go. It asks the guard and the sharing rules, and records the answers."""
 
 import json
-import re
 import socket
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -15,8 +14,6 @@ from kuberepro.kube.api import JSON, Api, ApiError, Headers, Response, Stream, w
 from kuberepro.kube.paths import READS, Target
 from kuberepro.kube.tracker import Tracker
 
-_OTHER_FORMS = re.compile("yaml|protobuf|cbor|as=")
-
 
 @dataclass
 class Checks:
@@ -29,12 +26,12 @@ class Checks:
     tenant: Tenant | None
     refusal: str | None = None  # the guard's first
 
-    def refuse(self, method: str, url: str, body: Any, dry_run: Callable[[], Response]) -> Response | None:
+    def refuse(self, method: str, url: str, body: Any, accept: str, dry_run: Callable[[], Response]) -> Response | None:
         """The answer to a request that must not reach the server."""
         try:
             if self.guard:
                 sent = body if isinstance(body, bytes) else json.dumps(body).encode()
-                if answer := self.guard.check(method, url, sent, dry_run):
+                if answer := self.guard.check(method, url, sent, accept, dry_run):
                     return answer
         except Objection as objection:
             self.refusal = self.refusal or str(objection)
@@ -42,16 +39,6 @@ class Checks:
         if self.tenant and not self.tenant.admits(method, url, body):
             return Response.refusal(403, "refused by kuberepro: this case needs a cluster of its own")
         return None
-
-    def refuse_unreadable(self, method: str, url: str, headers: Headers | None) -> Response | None:
-        """Clean-up needs the UID of whatever is created outside the case's own namespaces, from a JSON answer."""
-        target, accept = Target.of(url), str((headers or {}).get("Accept", JSON))
-        if not self.guard or not target or method in (*READS, "DELETE") or target.stores_nothing(method):
-            return None
-        if self.tracker.made_namespace(target.namespace) or not _OTHER_FORMS.search(accept):
-            return None
-        self.refusal = self.refusal or f"it would write {target} with Accept: {accept}, so we could not clean it up"
-        return Response.refusal(403, f"refused by kuberepro: {self.refusal}")
 
     def changes_what_was_there(self, method: str, url: str) -> bool:
         """Whether the request makes a change that we cannot take back, on a cluster that later cases must use too."""
@@ -95,7 +82,7 @@ class CheckedApi(Api):
             as_json = {**(headers or {}), "Accept": JSON}
             return send(method, url, body, query={"dryRun": "All"}, headers=as_json, timeout=timeout)
 
-        if refusal := checks.refuse(method, url, body, dry_run) or checks.refuse_unreadable(method, url, headers):
+        if refusal := checks.refuse(method, url, body, str((headers or {}).get("Accept", JSON)), dry_run):
             return refusal
         irreversible = checks.changes_what_was_there(method, url)
         response = send(method, url, body, headers=headers, timeout=timeout)
@@ -126,5 +113,5 @@ class CheckedApi(Api):
 
     def _check_connection(self, method: str, url: str) -> None:
         no_dry_run = Response.refusal(403, "refused by kuberepro: this connection cannot be checked")
-        if refusal := self.checks.refuse(method, url, None, lambda: no_dry_run):
+        if refusal := self.checks.refuse(method, url, None, JSON, lambda: no_dry_run):
             raise ApiError(f"{method} {url}", refusal)

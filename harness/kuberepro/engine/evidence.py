@@ -29,16 +29,16 @@ def attach_objects(result: Result, observer: Observer, moment: Moment) -> None:
 
 def collect(sandbox: Sandbox, *, troubled: bool) -> None:
     result = sandbox.result
-    for complete in sandbox.finalizers:
-        complete()
+    if sandbox.propagation.has_restarted_controllers:
+        result.scaffolding.append("a restart of the controller manager, so that it knew the new custom kinds")
     _learn_secrets(sandbox)
     events = _list(sandbox, f"/api/v1/namespaces/{sandbox.namespace}/events")
     if lines := [_event_line(event) for event in events if sandbox.client.sees(event)]:
         result.attachments.append(Attachment("events", "text/plain", "\n".join(lines)))
     read = {check.log for check in sandbox.scenario.file.checks()} | {sandbox.scenario.subject.name}
-    for name, log in sandbox.logs.items():
+    for name in sandbox.logs:
         with suppress(OSError, Inconclusive):
-            if text := _relevant(log(), name in read, sandbox) if name in read or troubled else "":
+            if (name in read or troubled) and (text := _relevant(sandbox.logs.read(name), name in read, sandbox)):
                 result.attachments.append(Attachment(f"{name} log", "text/plain", text))
     if troubled:
         result.hints += _hints(sandbox)

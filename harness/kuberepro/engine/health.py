@@ -4,7 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from kuberepro.base.errors import Inconclusive, Outage, Refused
+from kuberepro.backends.cluster import Cluster
+from kuberepro.base.errors import Crash, Inconclusive, Outage, Refused, Skip
+from kuberepro.engine.client import Client
+from kuberepro.engine.tenants import Tenant
 
 Monitor = Callable[[], Inconclusive | None]  # cheap, as it is asked all the time; it may also raise Skip or Relocate
 
@@ -19,11 +22,19 @@ class FailedStep:
 
 
 class Health:
-    def __init__(self, cluster: Monitor) -> None:
+    def __init__(self, cluster: Cluster, client: Client, tenant: Tenant, *, tests_the_cluster: bool) -> None:
         self.failed_steps: list[FailedStep] = []
-        self._monitors = [cluster]
+        self._cluster = cluster
+        self._client = client
+        self._tenant = tenant
+        self._tests_the_cluster = tests_the_cluster
+        self._earlier_restarts = 0
+        self._monitors: list[Monitor] = [self.cluster_fault]
         self._crash_finders: list[Monitor] = []
         self._confirmations: list[Callable[[], None]] = []
+
+    def case_begins(self) -> None:
+        self._earlier_restarts = self._cluster.restarts()
 
     def supervise(self, monitor: Monitor) -> None:
         """Adds something that runs beside the steps. If it fails, the case ends."""
@@ -42,6 +53,19 @@ class Health:
         """Adds a test that may ask the server. It is made once, before any verdict, and raises if it fails."""
         self._confirmations.append(confirmation)
 
+    def check_may_go_on(self) -> None:
+        """Raises Skip if the guard has refused a request, and Relocate if the attempt needs another cluster."""
+        if refusal := self._client.api.checks.refusal:
+            raise Skip(refusal)
+        self._tenant.check()
+
+    def cluster_fault(self) -> Inconclusive | None:
+        """Why the control plane is not running, if it is not."""
+        self.check_may_go_on()
+        if faults := self._cluster.faults():
+            return Crash(faults[0]) if self._tests_the_cluster else Outage(faults[0])
+        return None
+
     def fault(self) -> Inconclusive | None:
         """Why something that must be running is not."""
         return next(filter(None, (monitor() for monitor in self._monitors)), None)
@@ -50,7 +74,22 @@ class Health:
         if fault := self.fault():
             raise fault
 
-    def check_no_crash_or_outage(self) -> None:
+    def check_sound(self) -> None:
+        """Raises unless the server answers and nothing has crashed. A command also fails on a dead cluster."""
+        self._check_no_crash_or_outage()
+        self._cluster.api.call("GET", "/version")
+        self._check_no_crash_or_outage()
+        if doubt := self.doubt():
+            raise doubt
+
+    def check_fit_for_fixed(self) -> None:
+        """Raises unless everything that a verdict of `fixed` rests on has run without a fault."""
+        self.check_sound()
+        self.check_alive()
+        if self._cluster.restarts() != self._earlier_restarts:
+            raise Crash("a control-plane component was restarted during the case")
+
+    def _check_no_crash_or_outage(self) -> None:
         """As `check_alive`, but a background step may have ended with a real "no"."""
         for monitor in self._monitors:
             if (fault := monitor()) and not isinstance(fault, Refused):

@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection
 from kuberepro.backends import probes
 from kuberepro.backends.cluster import Cluster
 from kuberepro.kube.api import METADATA_ONLY, ApiError, Object
+from kuberepro.kube.capabilities import Capability
 from kuberepro.kube.crds import is_established
 from kuberepro.kube.discovery import defined_by
 
@@ -54,7 +55,7 @@ class CustomKinds:
         cluster = self._cluster
         with self._lock:
             crds = [crd for crd in crds if crd["metadata"]["uid"] not in self._known]
-            if crds and may_restart and cluster.restart_controllers:
+            if crds and may_restart and Capability.RESTART_CONTROLLERS in cluster.capabilities:
                 cluster.restart_controllers()
             place = "kube-system" if cluster.ours else namespace
             for resource in (defined_by(crd)[0] for crd in crds if not cluster.custom_controllers):

@@ -22,7 +22,7 @@ _IDLE_POD = {"automountServiceAccountToken": False, "containers": [{"name": "pro
 
 
 def simulate(sandbox: Sandbox, count: int) -> list[str]:
-    names = [f"{sandbox.id}-{index}" for index in range(count)]
+    names = [f"{sandbox.tenant.id}-{index}" for index in range(count)]
     _install_webhook(sandbox)
     for name in names:
         _add_node(sandbox, name)
@@ -49,9 +49,9 @@ def _create(sandbox: Sandbox, collection: str, manifest: Object) -> Object:
 
 
 def _add_node(sandbox: Sandbox, name: str) -> None:
-    taints = [{"key": CASE_LABEL, "value": sandbox.id, "effect": "NoSchedule"}]
+    taints = [{"key": CASE_LABEL, "value": sandbox.tenant.id, "effect": "NoSchedule"}]
     labels = {
-        CASE_LABEL: sandbox.id,
+        CASE_LABEL: sandbox.tenant.id,
         "kubernetes.io/hostname": name,
         "kubernetes.io/os": "linux",
         "kubernetes.io/arch": "amd64",
@@ -64,9 +64,8 @@ def _add_node(sandbox: Sandbox, name: str) -> None:
         "/api/v1/nodes",
         {"metadata": {"name": name, "labels": labels}, "spec": {"taints": taints}, "status": status},
     )
-    sandbox.client.unchecked_api.call(
-        "PATCH", f"/api/v1/nodes/{name}", {"spec": {"taints": taints}}
-    )  # admission added not-ready
+    # Admission has added the taint not-ready.
+    sandbox.client.unchecked_api.call("PATCH", f"/api/v1/nodes/{name}", {"spec": {"taints": taints}})
     owner = {"apiVersion": "v1", "kind": "Node", "name": name, "uid": node["metadata"]["uid"]}
     _create(sandbox, _LEASES, {"metadata": {"name": name, "ownerReferences": [owner]}, "spec": _lease(name)})
 
@@ -86,7 +85,10 @@ def _renew(sandbox: Sandbox, names: list[str], stop: threading.Event) -> None:
 
 def _wait_for_scheduler(sandbox: Sandbox, node: str) -> None:
     """A pod that reached the scheduler before its node would get a FailedScheduling event, and spoil a symptom."""
-    spec = _IDLE_POD | {"nodeSelector": {"kubernetes.io/hostname": node}, "tolerations": [_toleration(sandbox.id)]}
+    spec = _IDLE_POD | {
+        "nodeSelector": {"kubernetes.io/hostname": node},
+        "tolerations": [_toleration(sandbox.tenant.id)],
+    }
     api, path = sandbox.environment.cluster.api, "/api/v1/namespaces/default/pods"
     api.call("POST", path, {"metadata": {"name": node}, "spec": spec})
     wait_for(
@@ -105,15 +107,15 @@ def _toleration(case: str) -> Object:
 def _install_webhook(sandbox: Sandbox) -> None:
     environment = sandbox.environment
     listener = environment.once.get(
-        "node webhook", lambda: environment.stack.enter_context(loopback.serve(environment.folder, _admit))
+        _admit, lambda: environment.stack.enter_context(loopback.serve(environment.folder, _admit))
     )
     webhook = {
         "name": "nodes.kuberepro.invalid",
         "clientConfig": {
-            "url": f"{listener.url}/{listener.secret}/{sandbox.id}",
+            "url": f"{listener.url}/{listener.secret}/{sandbox.tenant.id}",
             "caBundle": kubeconfig.encode(listener.ca),
         },
-        "namespaceSelector": {"matchLabels": {CASE_LABEL: sandbox.id}},
+        "namespaceSelector": {"matchLabels": {CASE_LABEL: sandbox.tenant.id}},
         "rules": [
             {"apiGroups": [group], "apiVersions": ["v1"], "operations": operations, "resources": [plural]}
             for group, plural, operations in (("", "pods", ["CREATE"]), ("apps", "daemonsets", ["CREATE", "UPDATE"]))
@@ -124,7 +126,9 @@ def _install_webhook(sandbox: Sandbox) -> None:
     }
     path = "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations"
     _create(
-        sandbox, path, {"metadata": {"name": sandbox.id, "labels": {CASE_LABEL: sandbox.id}}, "webhooks": [webhook]}
+        sandbox,
+        path,
+        {"metadata": {"name": sandbox.tenant.id, "labels": {CASE_LABEL: sandbox.tenant.id}}, "webhooks": [webhook]},
     )
 
 

@@ -61,7 +61,7 @@ class Observer:
     def _bind(self, check: Check) -> BoundCheck:
         variables = self._variables
         if check.log:
-            return LogCheck(check, variables, self._bookmarks)
+            return LogCheck(check, variables, self._bookmarks.logs)
         if not check.get:
             return BoundCheck(check, variables)
         try:

@@ -8,14 +8,13 @@ from kuberepro.engine.sandbox import Sandbox
 from kuberepro.kube.api import Object
 from kuberepro.kube.discovery import Resource, UnknownKind
 from kuberepro.kube.inventory import IN_EVERY_NAMESPACE
-from kuberepro.scenario import manifests
 from kuberepro.scenario.expressions import computed
 
 _NAMESPACES = Resource("v1", "Namespace", "namespaces", False)
 
 
 def check(sandbox: Sandbox, outside: list[tuple[Resource, Object]]) -> None:
-    """The guard would refuse these later; this spares the half-done work."""
+    """Raises Skip if the case lacks a right, or would make what the guard refuses. That spares half-done work."""
     for resource, manifest in outside:
         name = manifest["metadata"]["name"]
         if not sandbox.environment.may_create_cluster_objects:
@@ -26,9 +25,8 @@ def check(sandbox: Sandbox, outside: list[tuple[Resource, Object]]) -> None:
         attributes = {"verb": verb, "group": resource.group, "resource": resource.plural, "subresource": subresource}
         attributes |= {"namespace": sandbox.namespace} if resource.namespaced else {}
         path = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
-        if not sandbox.client.unchecked_api.call("POST", path, {"spec": {"resourceAttributes": attributes}})["status"][
-            "allowed"
-        ]:
+        review = sandbox.client.unchecked_api.call("POST", path, {"spec": {"resourceAttributes": attributes}})
+        if not review["status"]["allowed"]:
             hint = "; name one with --namespace" if resource is _NAMESPACES else ""
             raise Skip(f"you may not {verb} {'/'.join(filter(None, (resource.plural, subresource)))} here{hint}")
     if sandbox.environment.options.namespace:
@@ -47,13 +45,11 @@ def _verbs(sandbox: Sandbox) -> Iterator[tuple[str, Resource, str]]:
                 if lent or not resource.namespaced:  # we must be able to take back whatever we make
                     yield "delete", resource, ""
     for step in scenario.file.steps:
-        with suppress(UnknownKind):
-            applied = manifests.unwrap(
-                [scenario.parsed.get(each, []) if isinstance(each, str) else each for each in step.apply or []]
-            )
-            yield from (("patch", sandbox.client.resource_of(each), step.subresource or "") for each in applied)
-            if step.patch and not computed(step.patch):
-                yield "patch", sandbox.client.resource(step.patch.partition("/")[0]), step.subresource or ""
+        for target, subresource in step.patches(scenario.parsed):
+            with suppress(UnknownKind):
+                client = sandbox.client
+                resource = client.resource(target) if isinstance(target, str) else client.resource_of(target)
+                yield "patch", resource, subresource
     for _, resource in _read(sandbox):
         yield "list", resource, ""
         yield "watch", resource, ""

@@ -22,7 +22,7 @@ from kuberepro.engine.tenants import Tenant
 from kuberepro.kube.paths import READS, Target
 from kuberepro.results.record import StepRecord
 from kuberepro.scenario import expressions, manifests
-from kuberepro.scenario.loading import Scenario
+from kuberepro.scenario.scenario import Scenario
 from kuberepro.scenario.step import Step
 
 _MAKES_A_SECRET = re.compile(
@@ -30,10 +30,6 @@ _MAKES_A_SECRET = re.compile(
 )
 _VALUE_ARGUMENT = re.compile(r"""(?:--set[\w-]*|--from-literal|-var)[= ]+["']?[\w.\[\]-]+=([^\s"']{4,})""")
 _BASE64 = re.compile(r"[A-Za-z0-9+/]{8,4096}={0,2}")
-_READS_NO_FILE = ("echo", "printf", "seq", "sleep", "true", "false", "date")
-_KUBECTL_FILES = re.compile(
-    r"-[fk]|--(filename|kustomize|from-|patch-file|template|cert|key)|.*-file\b|(kustomize|config|cp)$"
-)
 _LARGEST_FILE = 16 * 2**20
 
 
@@ -71,7 +67,7 @@ class Secrecy:
         self._runs.append(_StepRun(step, record, len(self._tenant.sensitive_requests)))
 
     def step_ends(self) -> None:
-        if not self._runs[-1].step.background:
+        if not self._runs[-1].step.outlasts_its_turn:
             self._runs[-1].last_request = len(self._tenant.sensitive_requests)
 
     def learn_from_text(self, text: str) -> None:
@@ -97,13 +93,13 @@ class Secrecy:
         """Works out what to withhold, once the attempt is over. `subject_log` is that of a real controller."""
         scenario = self._scenario
         self._redactor.learn([scenario.footprint, list(scenario.parsed.values())])
-        commands = [run for run in self._runs if run.step.run or run.step.process]
+        commands = [run for run in self._runs if run.step.command]
         # A command that has had a value can leave it in a file, for any other to print.
         in_files = bool(commands) and (self._files_define_a_secret or any(map(self._handled_a_secret, commands)))
         sources: set[str] = set()  # the results that hold a value
         exposed: list[_StepRun] = []
         for run in self._runs:
-            given = run.step.model_dump(exclude={"wait", "until"})
+            given = run.step.inputs()
             was_given = any(sources & expressions.words(source) for _, source in expressions.find_computed(given))
             is_command = run in commands
             in_files |= was_given and is_command
@@ -111,8 +107,8 @@ class Secrecy:
                 each.resource != "secrets" and each.subresource != "token" for _, each in self._requests(run)
             )
             if was_given or (
-                (is_command or reads_a_pod or _asks_for_another_form(run.step))
-                and (self._handled_a_secret(run) or (in_files and _may_read_files(run.step)))
+                (reads_a_pod or run.step.has_free_form_output)
+                and (self._handled_a_secret(run) or (in_files and run.step.may_read_files))
             ):
                 exposed.append(run)
             if run.step.id and (run in exposed or self._requests(run)):
@@ -131,7 +127,7 @@ class Secrecy:
         return self._tenant.sensitive_requests[run.first_request : run.last_request]
 
     def _handled_a_secret(self, run: _StepRun) -> bool:
-        stdin = run.step.stdin if isinstance(run.step.stdin, str) else str(run.step.stdin)
+        stdin = str(run.step.inputs().get("stdin", ""))
         return any(map(self._may_carry_a_value, self._requests(run))) or _mentions_a_secret(run.record.detail + stdin)
 
     def _may_carry_a_value(self, request: tuple[str, Target]) -> bool:
@@ -167,7 +163,7 @@ class Secrecy:
     def _vocabulary(self) -> Vocabulary:
         scenario = self._scenario
         texts = [self._tenant.namespace, scenario.subject.name, *(file.name for file in scenario.contents)]
-        texts += [f"{run.record.name} {run.step.id} {run.step.run}" for run in self._runs]
+        texts += [f"{run.record.name} {run.step.id} {run.step.command}" for run in self._runs]
         texts += [f"{each['kind']} {manifests.name_of(each)}" for each in scenario.footprint]
         texts += [f"{check.get} {check.that}" for check in scenario.file.checks()]
         return Vocabulary(map(self._redactor.text, texts))
@@ -175,16 +171,3 @@ class Secrecy:
 
 def _mentions_a_secret(text: str) -> bool:
     return bool(_MAKES_A_SECRET.search(text.encode(errors="replace")))
-
-
-def _asks_for_another_form(step: Step) -> bool:
-    """In a table or in YAML, we would not find a Secret's values."""
-    return bool(step.request and any(name.lower() == "accept" for name in step.request.headers))
-
-
-def _may_read_files(step: Step) -> bool:
-    if not step.run or any(map(expressions.computed, step.run)):
-        return True
-    if step.run[0] in ("kubectl", "oc"):
-        return any(map(_KUBECTL_FILES.match, step.run[1:]))
-    return step.run[0] not in _READS_NO_FILE

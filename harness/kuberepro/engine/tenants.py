@@ -48,9 +48,10 @@ class Needs:
 class Tenant:
     """One attempt."""
 
-    def __init__(self, tenants: "Tenants", claim: Claim) -> None:
+    def __init__(self, tenants: "Tenants", claim: Claim, needs: Needs) -> None:
         self.id = claim.id
         self.namespace = claim.namespace
+        self.crds = needs.own_crds | needs.subject_crds
         self.user = f"kuberepro-{claim.id}"  # its tools' name in the audit log
         self.offence: str | None = None  # why it cannot stay on a shared cluster
         self.relies_on_controllers = False  # on their knowing its custom kinds
@@ -163,7 +164,7 @@ class Tenants:
         claim = Claim(
             case_id, namespace, needs.own_crds, others, company.nodes and not keeps_to_own_nodes, self._kubelet
         )
-        tenant = Tenant(self, claim)
+        tenant = Tenant(self, claim, needs)
         with self._lock:
             self._by_user[tenant.user] = tenant
             self._ids_by_ending.setdefault(case_id[-7:], []).append(case_id)

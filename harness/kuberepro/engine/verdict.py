@@ -2,7 +2,7 @@
 
 import time
 
-from kuberepro.base.errors import Crash, Inconclusive, NoOutcome, Outage
+from kuberepro.base.errors import Inconclusive, NoOutcome, Outage
 from kuberepro.base.waiting import until
 from kuberepro.engine import evidence, findings
 from kuberepro.engine.observer import Observer
@@ -27,10 +27,7 @@ def decide(sandbox: Sandbox, settle: float) -> str:
         outcome = hearing.outcome()
     sandbox.health.confirm()
     if outcome == FIXED:
-        sandbox.check_sound()
-        sandbox.health.check_alive()
-        if sandbox.environment.cluster.restarts() != sandbox.restarts_before:
-            raise Crash("a control-plane component was restarted during the case")
+        sandbox.health.check_fit_for_fixed()
     return outcome
 
 
@@ -59,7 +56,7 @@ class _Hearing:
     def look(self) -> bool:
         """Makes one pass, and tells whether the judge has decided."""
         sandbox, before = self._sandbox, time.monotonic()
-        restarted = sandbox.health.supervises and sandbox.make_kinds_known()
+        restarted = sandbox.health.supervises and sandbox.propagation.make_kinds_known()
         if restarted:
             self._began += time.monotonic() - before
         self._fault = sandbox.health.fault()  # before the reads, so that a crash's last lines are in its log

@@ -48,7 +48,7 @@ def wait(sandbox: Sandbox, checks: Sequence[Check], timeout: float | None) -> No
         def over() -> bool:
             nonlocal held, began
             before = time.monotonic()
-            if sandbox.health.supervises and sandbox.make_kinds_known():
+            if sandbox.health.supervises and sandbox.propagation.make_kinds_known():
                 began += time.monotonic() - before
             fault, now = sandbox.health.fault(), time.monotonic()
             held = waiting.look()

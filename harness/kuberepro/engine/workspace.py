@@ -15,7 +15,7 @@ from kuberepro.base.processes import Group
 from kuberepro.base.watchdog import if_we_die
 from kuberepro.engine.crashes import CrashDetector, traced
 from kuberepro.kube import kubeconfig
-from kuberepro.scenario.loading import Scenario
+from kuberepro.scenario.scenario import Scenario
 
 # Nothing else of the user's environment gets in: it may hold credentials, proxies, or settings that change a tool.
 _INHERITED = ("LANG", "LC_ALL", "TZ", "PYENV_ROOT", "PYENV_VERSION", "LD_LIBRARY_PATH")

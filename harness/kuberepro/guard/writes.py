@@ -4,6 +4,7 @@ A write is first made as a dry run. That gives the object as the server would st
 form the request has. The object must then be on the list of safe kinds and fields.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -19,6 +20,7 @@ HINT = "on a cluster that you can throw away, add --throwaway-cluster"
 
 _ACTIONS_ON_OWN_OBJECTS = ("attach", "eviction", "exec", "portforward", "scale", "token")
 _ORPHAN_BY_DEFAULT = ("jobs.batch", "cronjobs.batch", "replicationcontrollers")
+_OTHER_FORMS = re.compile("yaml|protobuf|cbor|as=")
 _NO_NAME = "<no name of its own>"
 _PARTS_OF_OBJECTS = ("", "status", "resize")
 
@@ -38,7 +40,9 @@ class Guard:
         self._namespace = namespace
         self._cluster_writes = cluster_writes
 
-    def check(self, method: str, url: str, body: bytes, dry_run: Callable[[], Response]) -> Response | None:
+    def check(
+        self, method: str, url: str, body: bytes, accept: str, dry_run: Callable[[], Response]
+    ) -> Response | None:
         """Raises Objection unless the request is safe. If the server refuses its dry run, that answer is given."""
         target = Target.of(url)
         if method in READS and not (target and target.subresource == "proxy"):  # what is behind that may act on a GET
@@ -50,6 +54,8 @@ class Guard:
         at_home = self._tracker.made_namespace(target.namespace)
         if not at_home:
             self._check_owner(method, target)
+            if method != "DELETE" and _OTHER_FORMS.search(accept):  # clean-up needs the UID, from a JSON answer
+                raise Objection(f"it would write {target} with Accept: {accept}, so we could not clean it up")
         if method == "DELETE" and not target.subresource:
             if target.namespace and not at_home and _orphans_dependents(target, url, body):
                 raise Objection(f"it would delete {target} and leave its dependents behind in your namespace")

@@ -147,6 +147,10 @@ class Discovery:
             for fresh in (False, True)
         )
 
+    def forget_everything(self) -> None:
+        with self._lock:
+            self._known, self._order = {}, []
+
     def forget(self, group: str) -> None:
         with self._lock:
             self._order = [each for each in self._order if each.rpartition("/")[0] != group]

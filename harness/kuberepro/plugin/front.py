@@ -9,6 +9,7 @@ from typing import Any
 import pytest
 
 from kuberepro.base.errors import BadInput, Inconclusive
+from kuberepro.loading.loader import Loader
 from kuberepro.options import Options, flags
 from kuberepro.plugin import allure
 from kuberepro.plugin.keys import CASE, RESULT
@@ -17,7 +18,6 @@ from kuberepro.reporting.terminal import Display
 from kuberepro.results.record import Result
 from kuberepro.running.case import Case
 from kuberepro.running.plan import distinct, one_subject
-from kuberepro.scenario.loading import Loader
 from kuberepro.session import Session, awaited
 
 _FRONT = pytest.StashKey["Front"]()
@@ -65,7 +65,7 @@ class Front:
         # An xdist worker is handed one item at a time, so it cannot look ahead.
         self._one_at_a_time = hasattr(config, "workerinput")
         self.session = Session(options, _PastCapture(config), linger=self._one_at_a_time)
-        if self._one_at_a_time and self.session.backend.name in ("existing", "crc"):
+        if self._one_at_a_time and not self.session.backend.starts_clusters:
             raise BadInput("xdist is refused on a cluster that we did not start: its workers could not take turns")
         self.loader = Loader()
         self._cases: dict[str, Case] = {}

@@ -11,7 +11,7 @@ from kuberepro.base.locations import SCENARIO_FILES
 from kuberepro.options import flags
 
 if TYPE_CHECKING:
-    from kuberepro.api import Cluster, Namespace
+    from kuberepro.api.clusters import Cluster, Namespace
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -63,7 +63,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 @pytest.fixture(scope="session")
 def kuberepro_cluster(request: pytest.FixtureRequest) -> "Iterator[Cluster]":
     """A running cluster, once for each version in --k8s."""
-    from kuberepro.api import start
+    from kuberepro.api.clusters import start
     from kuberepro.plugin.front import front_of
 
     with start(front_of(request.config).session.backend, request.param) as cluster:

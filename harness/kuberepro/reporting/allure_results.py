@@ -23,6 +23,7 @@ CATEGORIES = [
         "regression": "failed",
         "incomplete fix": "failed",
         "no longer reproduces": "failed",
+        "different symptom": "failed",
         "fixed by doing nothing": "failed",
         "inconclusive": "broken",
     }.items()
@@ -93,7 +94,7 @@ def convert(result: Result, identity: str) -> tuple[dict[str, Any], dict[str, by
 
 def name_of(result: Result) -> str:
     key = key_of(result)
-    modelled = " [stand-in]" * (result.evidence == "stand-in" and not result.build.startswith("stand-in"))
+    modelled = " [stand-in]" if result.evidence == "stand-in" and not result.build.startswith("stand-in") else ""
     return f"{key.row}{modelled} on {key.column.version}" + (f": {result.observed}" if result.observed else "")
 
 

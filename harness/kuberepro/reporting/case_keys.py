@@ -3,8 +3,10 @@
 from functools import cache
 from typing import NamedTuple
 
+from kuberepro.backends.choice import backend_class
 from kuberepro.base import versions
 from kuberepro.downloads import packages
+from kuberepro.options import BACKENDS
 from kuberepro.results.record import Result
 
 
@@ -19,7 +21,7 @@ class Column(NamedTuple):
     @property
     def order(self) -> tuple[bool, str, versions.Version, str]:
         numbers = versions.parse(self.version) if versions.is_version(self.version) else ()
-        return self.backend != "local", self.backend, numbers, self.version
+        return self.backend != BACKENDS[0], self.backend, numbers, self.version
 
     def __str__(self) -> str:
         return f"{self.version} {self.backend}"
@@ -51,7 +53,8 @@ class CaseKey(NamedTuple):
 def key_of(result: Result) -> CaseKey:
     version = result.kubernetes.removeprefix("v")
     # A plan cannot know a suffix such as +k3s1. On a cluster of the user's, the suffix tells vendors apart.
-    if result.backend != "existing" and versions.is_version(version):
+    keeps_suffix = result.backend in BACKENDS and backend_class(result.backend).keeps_version_suffix
+    if not keeps_suffix and versions.is_version(version):
         version = versions.plain(version)
     build = "" if result.build in _builds_of_cluster(result.subject, version) else result.build
     return CaseKey(Row(result.subject, result.scenario, build, result.role), Column(result.backend, version))

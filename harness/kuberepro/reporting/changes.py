@@ -38,7 +38,7 @@ class Change:
     def story(self) -> str:
         ends = dict.fromkeys(state(each) for each in (self.last_definite, self.before, self.after) if each)
         told = ("" if self.after else "was ") + " -> ".join(ends)
-        return told + ", and the scenario was edited" * (self.edited and self.kind != "edited")
+        return f"{told}, and the scenario was edited" if self.edited and self.kind != "edited" else told
 
     def to_json(self) -> dict[str, Any]:
         keys = ("kubernetes", "build", "evidence", "expected", "observed", "status", "category", "reason")
@@ -101,7 +101,7 @@ def _difference(old: Result, new: Result) -> tuple[str, bool] | None:
         return None if old.status == new.status else (new.status, old.status != "inconclusive")
     if old.status != new.status:
         return ("recovered", False) if new.status == "passed" else ("flipped", True)
-    if old.observed == new.observed or new.role == "idle":
+    if old.observed == new.observed or new.is_control:
         return None
     # An outcome that nobody recorded passes whatever it is, so only this comparison can notice a lost fix there.
     unwanted = new.status == "failed" or new.expected == UNRECORDED
@@ -119,7 +119,8 @@ def digest(changes: list[Change]) -> dict[str, list[str]]:
     """Lines under headings. A dead job is one line, and so is a scenario that changed alike on many versions."""
     groups: dict[str, list[Change]] = defaultdict(list)
     for change in changes:
-        groups[KINDS[change.kind] + " (worse)" * change.worse].append(change)
+        heading = KINDS[change.kind]
+        groups[f"{heading} (worse)" if change.worse else heading].append(change)
     return {heading: _lines(group) for heading, group in groups.items()}
 
 

@@ -69,7 +69,9 @@ def _capped(items: list[str]) -> list[str]:
 
 
 def _name(line: Line) -> str:
-    return f"{line.row}" + " [stand-in]" * (line.about.evidence == "stand-in" and "stand-in" not in line.row.build)
+    if line.about.evidence == "stand-in" and "stand-in" not in line.row.build:
+        return f"{line.row} [stand-in]"
+    return str(line.row)
 
 
 def _symbols(table: Table, line: Line) -> list[str]:

@@ -84,10 +84,9 @@ def totals(results: Sequence[Result]) -> str:
         found = [f"{counts[word]} {word}" for word in words if counts[word]]
         parts += [f"{evidence}: {', '.join(found)}"] if found else []
     unrecorded = sum(each.status == "passed" and each.expected == UNRECORDED for each in results)
-    return (
-        "; ".join(parts + [f"{unrecorded} of the passed had no recorded outcome to meet"] * bool(unrecorded))
-        or "no cases"
-    )
+    if unrecorded:
+        parts.append(f"{unrecorded} of the passed had no recorded outcome to meet")
+    return "; ".join(parts) or "no cases"
 
 
 def explanation(result: Result, *, evidence: bool = True) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from kuberepro.reporting import text, transcript
 from kuberepro.reporting.markdown import block, code, table
-from kuberepro.results.record import FORMAT, Result
+from kuberepro.results.record import CONTROL, FORMAT, Result
 
 PAGE, TRANSCRIPT, RECORDS = FILES = ("verification.md", "transcript.md", "verification.json")
 MOST_LINES = 80
@@ -34,7 +34,7 @@ class _Comparison:
 
 def headline(results: Sequence[Result], verified: bool, one_in: int) -> str:
     """The verdict with its counts. `one_in` is the error rate that the number of attempts was chosen for."""
-    baselines, candidates, controls = (_with_role(results, role) for role in ("baseline", "candidate", "idle"))
+    baselines, candidates, controls = (_with_role(results, role) for role in ("baseline", "candidate", CONTROL))
     by_build = {each.build: [other for other in candidates if other.build == each.build] for each in candidates}
     counts = (f"{build} was fixed in {_fraction(cases)} attempts" for build, cases in by_build.items())
     line = f"{'VERIFIED' if verified else 'NOT VERIFIED'}: {', '.join(counts)}"
@@ -92,7 +92,8 @@ def _comparisons(results: Sequence[Result]) -> list[_Comparison]:
         return next((each for each in related if each.kubernetes == candidate.kubernetes), next(iter(related), None))
 
     found = [
-        _Comparison(each, partner(each, "baseline"), partner(each, "idle")) for each in _with_role(results, "candidate")
+        _Comparison(each, partner(each, "baseline"), partner(each, CONTROL))
+        for each in _with_role(results, "candidate")
     ]
     return sorted(found, key=lambda each: each.verified)
 
@@ -107,14 +108,14 @@ def _fraction(results: Sequence[Result]) -> str:
 
 
 def _title(result: Result) -> str:
-    return "The build that does nothing" if result.role == "idle" else result.role.capitalize()
+    return "The build that does nothing" if result.is_control else result.role.capitalize()
 
 
 def _says(result: Result) -> str:
     """In a few words. Beside a baseline, "passed" would read as fixed."""
     if result.status == "skipped" or (result.status == "inconclusive" and not _count(result)):
         return result.status
-    if result.role == "idle":
+    if result.is_control:
         return "not fixed" if result.status == "passed" else "fixed, so the scenario cannot tell"
     if result.role == "baseline":
         return f"shows the bug in {_fraction([result])} attempts" if _count(result) else "does not show the bug"

@@ -9,7 +9,9 @@ FORMAT = 1
 UNRECORDED = "unrecorded"
 
 Status = Literal["passed", "failed", "inconclusive", "skipped"]
+Evidence = Literal["real", "stand-in"]
 Role = Literal["", "proof", "idle", "baseline", "candidate"]
+CONTROL: Role = "idle"  # the role of the build that does nothing
 
 
 @dataclass
@@ -57,7 +59,7 @@ class Result:
     backend: str
     kubernetes: str  # as the server reports it; the version asked for if no server answered
     build: str
-    evidence: Literal["real", "stand-in"]
+    evidence: Evidence
     expected: str  # an outcome, "unrecorded", or "not fixed" for a build that does nothing
     id: str = ""  # unique within a run
     observed: str | None = None
@@ -88,14 +90,18 @@ class Result:
     attachments: list[Attachment] = field(default_factory=list)
 
     @property
+    def is_control(self) -> bool:
+        return self.role == CONTROL
+
+    @property
     def category(self) -> str | None:
         """What went wrong, for a result that is neither as expected nor skipped."""
         if self.status != "failed":
             return "inconclusive" if self.status == "inconclusive" else None
-        if self.role == "idle":
+        if self.is_control:
             return "fixed by doing nothing"
         if self.expected != "fixed":
-            return "no longer reproduces"
+            return "no longer reproduces" if self.observed == "fixed" else "different symptom"
         return "regression" if self.observed == "buggy" else "incomplete fix"
 
     def to_json(self) -> dict[str, Any]:

@@ -1,9 +1,11 @@
 """One attempt at a case on a running cluster."""
 
+import os
 import time
 import traceback
 from collections.abc import Callable, Hashable
 from contextlib import ExitStack, nullcontext
+from enum import Enum, auto
 
 from kuberepro.base.errors import (
     BadInput,
@@ -16,29 +18,42 @@ from kuberepro.base.errors import (
     Relocate,
     Skip,
 )
+from kuberepro.base.scheduling import Slots
 from kuberepro.base.waiting import cancelled_by, check_cancelled
 from kuberepro.downloads.store import Store
-from kuberepro.engine import evidence, nodes, permissions, preflight, sealing, steps, verdict
-from kuberepro.engine.environment import Environment, command_slots, names_taken_by
+from kuberepro.engine import evidence, nodes, permissions, preflight, sealing, verdict
+from kuberepro.engine.cleaner import names_taken_by
+from kuberepro.engine.environment import Environment
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.engine.tenants import Needs
 from kuberepro.results.record import UNRECORDED, Result, StepRecord
 from kuberepro.running.case import Case
 from kuberepro.scenario.expressions import ExpressionError, computed
-from kuberepro.subjects import provision
+from kuberepro.steps.runner import StepRunner
+from kuberepro.subjects import tools
+from kuberepro.subjects.drivers.choice import driver_for
 
 TROUBLES = (Skip, Inconclusive, BadInput, OSError)
 
 _REAL_NO = (Refused, NoOutcome, ExpressionError)  # the last is an expression that finds nothing to work on
 
+# Commands are heavy, unlike waits. Too many at once starve the API server, and run into their time limits.
+_command_slots = Slots(4 * (os.cpu_count() or 1))
+
+
+class _Shared(Enum):
+    """What attempts on one cluster may have to take turns with, beside the names of cluster-scoped objects."""
+
+    SUBJECT = auto()
+    LENT_NAMESPACE = auto()
+
 
 class Attempt:
-    def __init__(self, case: Case, environment: Environment, store: Store, notify: Callable[[str], None]) -> None:
+    def __init__(self, case: Case, environment: Environment, store: Store) -> None:
         self._case = case
         self._environment = environment
         self._store = store
-        self._notify = notify
-        self._build = case.build_on(environment.cluster.version)
+        self._driver = driver_for(case.scenario, case.build_on(environment.cluster.version))
         self._result = case.blank_result(environment.cluster.version)
         self._result.openshift, self._result.digests = environment.cluster.openshift, dict(environment.cluster.digests)
         self._result.started = time.time()
@@ -57,6 +72,7 @@ class Attempt:
                 Needs(self._case.own_crds, self._case.subject_crds),
             )
             sandbox.timeouts.limit = longest_wait
+            self._steps = StepRunner(sandbox)
             try:
                 self._conclude(sandbox, turn)
                 result.seconds = round(time.time() - result.started, 3)
@@ -71,7 +87,7 @@ class Attempt:
                 except Exception as error:  # its message is sealed too
                     record_trouble(result, error)
             # It may quote a Secret's value, so only a case that has come to know the values stores it.
-            if self._began_steps and result.role != "idle":
+            if self._began_steps and not result.is_control:
                 result.description = self._case.scenario.file.description
             is_real = self._case.scenario.subject.kind == "controller" and result.evidence == "real"
             sealing.seal(result, sandbox.secrecy, sandbox.client.redactor, real_controller=is_real)
@@ -83,7 +99,7 @@ class Attempt:
                 raise Skip(f"needs a cluster that no other case has changed, and an earlier one did: {altered}")
             self._admit(sandbox, turn)
             self._result.observed = self._reproduce(sandbox)
-            sandbox.check_may_go_on()
+            sandbox.health.check_may_go_on()
             self._judge()
         except Relocate:
             raise
@@ -96,34 +112,32 @@ class Attempt:
         scenario, environment = self._case.scenario, self._environment
         sandbox.health.check_alive()
         preflight.check_requirements(sandbox)
-        outside = preflight.cluster_scoped(sandbox, [*scenario.footprint, *provision.objects_of(scenario, self._build)])
+        outside = preflight.cluster_scoped(sandbox, [*scenario.footprint, *self._driver.objects()])
         names: set[Hashable] = {
             name for _, each in outside for name in names_taken_by(each) if not computed(name.partition("/")[2])
         }
-        in_cluster = provision.runs_in_cluster(scenario.subject, self._build)
-        reads_log = any(check.log for check in scenario.file.checks())
-        if reads_log if in_cluster else self._case.acts_everywhere:  # processes would fight; cases would share a log
-            names.add("the controller")
+        if self._driver.takes_turns:
+            names.add(_Shared.SUBJECT)
         if environment.options.namespace:
-            names.add("the lent namespace")
-        turn.enter_context(environment.turn(names))
+            names.add(_Shared.LENT_NAMESPACE)
+        turn.enter_context(environment.cleaner.turn(names))
         if not environment.cluster.ours:
             permissions.check(sandbox, outside)
 
     def _reproduce(self, sandbox: Sandbox) -> str:
         case, result = self._case, self._result
-        with command_slots.hold(case.weight) if case.scenario.runs_commands else nullcontext():
+        with _command_slots.hold(case.weight) if case.scenario.runs_commands else nullcontext():
             result.started = time.time()
             sandbox.open_namespace()
             if case.scenario.file.cluster.nodes and not self._environment.cluster.kubelet:
                 sandbox.variables.cluster["nodes"] = nodes.simulate(sandbox, case.scenario.file.cluster.nodes)
-            provision.provide(sandbox, self._store, self._build, self._notify)
+            self._start_subject(sandbox)
             preflight.check_apis(sandbox)
-            sandbox.make_kinds_known()
+            sandbox.propagation.make_kinds_known()
             title = f"set up {result.subject} {result.build} in {sandbox.namespace}"
             result.steps.append(StepRecord(title, "passed", result.started, time.time() - result.started))
             self._began_steps = True
-            steps.run_steps(sandbox, may_skip=not case.is_proof(self._environment.cluster.version))
+            self._steps.run_all(may_skip=not case.is_proof(self._environment.cluster.version))
         result.steps.append(record := StepRecord("watch the outcomes", "inconclusive", time.time(), 0))
         try:
             outcome = verdict.decide(sandbox, case.settle)
@@ -132,9 +146,17 @@ class Attempt:
         record.name, record.status = f"outcome: {outcome}", "passed"
         return outcome
 
+    def _start_subject(self, sandbox: Sandbox) -> None:
+        for tool, build in tools.companions(self._case.scenario, self._environment.cluster.version):
+            tools.provide(sandbox, self._store, tool, build)
+        if self._driver.is_supervised:
+            sandbox.health.supervise(self._driver.health)
+        sandbox.stack.callback(self._driver.stop)
+        self._driver.start(sandbox, self._store)
+
     def _judge(self) -> None:
         result = self._result
-        idle_is_not_fixed = result.role == "idle" and result.observed != "fixed"
+        idle_is_not_fixed = result.is_control and result.observed != "fixed"
         if idle_is_not_fixed or result.expected in (result.observed, UNRECORDED):
             result.status = "passed"
         else:
@@ -146,11 +168,11 @@ class Attempt:
         if refusal := sandbox.client.api.checks.refusal:
             error = Skip(refusal)
         elif not isinstance(error, Cancelled):
-            error = sandbox.cluster_fault() or error
+            error = sandbox.health.cluster_fault() or error
         # A build that does nothing should get no verdict. That proves something only if it was given a real "no".
-        if result.role == "idle" and self._began_steps and isinstance(error, _REAL_NO):
+        if result.is_control and self._began_steps and isinstance(error, _REAL_NO):
             try:
-                sandbox.check_sound()
+                sandbox.health.check_sound()
             except Inconclusive as doubt:
                 error = doubt
             else:
@@ -163,6 +185,7 @@ class Attempt:
         troubled = result.status in ("failed", "inconclusive") and result.cause != "interrupted"
         try:
             if result.steps or troubled:
+                self._steps.complete_records()
                 evidence.collect(sandbox, troubled=troubled)
         except (*TROUBLES, Relocate):
             pass  # the cluster may be gone, and the result stands without its events and logs
@@ -186,7 +209,7 @@ class Attempt:
         # Deleting a namespace is work for the controller manager, which other cases are waiting on.
         spared = keep or (cluster.short_lived and not cluster.kubelet)
         spare = f"/api/v1/namespaces/{sandbox.namespace}" if spared else None
-        return self._environment.remove(sandbox.client.api.checks, spare, only_when_wanted=keep)
+        return self._environment.cleaner.remove(sandbox.client.api.checks, spare, only_when_wanted=keep)
 
 
 def record_trouble(result: Result, error: BaseException) -> Result:

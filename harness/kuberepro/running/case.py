@@ -4,16 +4,19 @@ import hashlib
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 from kuberepro.backends.cluster import ClusterSpec
 from kuberepro.base import versions
 from kuberepro.downloads import packages
-from kuberepro.results.record import Result, Role
+from kuberepro.results.record import CONTROL, Result, Role
 from kuberepro.scenario import builds, manifests
 from kuberepro.scenario.builds import Build
-from kuberepro.scenario.loading import Scenario
-from kuberepro.subjects import provision
+from kuberepro.scenario.scenario import Scenario
+from kuberepro.scenario.subject import Subject
+from kuberepro.subjects import tools
+from kuberepro.subjects.drivers.choice import driver_for
+from kuberepro.subjects.drivers.driver import Driver
+from kuberepro.subjects.sources.choice import source_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,37 +33,37 @@ class Case:
     baseline: str | None = None  # for a candidate: the name of the case that it is compared with
 
     @cached_property
+    def driver(self) -> Driver:
+        """Tells what the build will do. It is never started, as each attempt has a driver of its own."""
+        return driver_for(self.scenario, self.build)
+
+    @property
+    def is_control(self) -> bool:
+        return self.role == CONTROL
+
+    @cached_property
     def own_crds(self) -> frozenset[str]:
         """The names of the CRDs that each attempt creates, as far as its files tell."""
-        objects = [*self.scenario.footprint, *provision.objects_of(self.scenario, self.build)]
+        objects = [*self.scenario.footprint, *self.driver.objects()]
         return frozenset(manifests.name_of(each) for each in objects if each["kind"] == "CustomResourceDefinition")
 
     @cached_property
     def subject_crds(self) -> frozenset[str]:
         """The names of the subject's CRDs, which are created once for each cluster."""
-        crds = self.scenario.subject.crds if self.build != builds.INSTALLED else ()
-        return frozenset(map(manifests.name_of, crds))
+        return frozenset(map(manifests.name_of, self.driver.shared_crds))
 
     @property
     def crds(self) -> frozenset[str]:
         return self.own_crds | self.subject_crds
 
-    @property
-    def acts_everywhere(self) -> bool:
-        """Whether the build is a controller of ours to start that may watch every namespace. Our models keep to one."""
-        subject, build = self.scenario.subject, self.build
-        if subject.kind != "controller" or build.kind in ("idle", "installed"):
-            return False
-        return not (subject.file and build.kind == "stand-in" and subject.file.stand_ins[build.value].model)
-
     @cached_property
     def weight(self) -> float:
         """A guess at its seconds, so that the longest start first."""
         file = self.scenario.file
-        waits = sum(check.for_ for check in file.checks()) + sum(step.sleep or 0 for step in file.steps)
-        commands = sum(5 if step.background else 0.3 for step in file.steps if step.run)
-        installs = self.crds or self.scenario.subject.kind in ("manifest", "controller")
-        return 0.1 + waits + commands + (2 if installs else 0)
+        seconds = 0.1 + sum(check.for_ for check in file.checks()) + sum(step.expected_seconds for step in file.steps)
+        if self.crds or self.scenario.subject.kind in ("manifest", "controller"):
+            seconds += 2  # for the installation
+        return seconds
 
     @property
     def name(self) -> str:
@@ -72,10 +75,15 @@ class Case:
         """The build, once it is known which version the cluster has."""
         if self.build != builds.CLUSTER or not server:
             return self.build
-        version = (
-            packages.kubectl_version(server) if self.scenario.subject.name == "kubectl" else versions.plain(server)
+        return Build.release(
+            packages.kubectl_version(server) if self.scenario.subject.is_kubectl else versions.plain(server)
         )
-        return Build("version", version, version)
+
+    def programs(self) -> list[tuple[Subject, Build]]:
+        """The tools and the subject whose files it needs. Before a cluster starts, its kubectl may not be known."""
+        subject, build = self.scenario.subject, self.build_on(self.spec.version)
+        found = list(tools.companions(self.scenario, self.spec.version))
+        return [*found, (subject, build)] if source_of(subject, build) else found
 
     def is_proof(self, server: str) -> bool:
         return bool(self.role or builds.proved(self.scenario.proof, self.build_on(server), self.scenario.subject))
@@ -84,7 +92,6 @@ class Case:
         """The record as it stands before anything has run."""
         scenario, file, version = self.scenario, self.scenario.file, server or self.spec.version
         build = self.build_on(version)
-        evidence: Literal["real", "stand-in"] = "stand-in" if build.kind == "stand-in" else "real"
         slug = re.sub(r"[^A-Za-z0-9.]+", "-", self.name)[:100].strip("-")
         return Result(
             id=f"{slug}-{hashlib.sha256(self.name.encode()).hexdigest()[:6]}",
@@ -94,7 +101,7 @@ class Case:
             backend=self.backend,
             kubernetes=server or (f"v{version}" if version else "unknown"),
             build=build.label,
-            evidence=evidence,
+            evidence=self.driver.evidence,
             expected=self._expected(build),
             role=self.role,
             settle=self.settle,
@@ -107,4 +114,4 @@ class Case:
         recorded = self.scenario.expected(build)
         if self.role == "baseline":
             return recorded if recorded in self.scenario.file.outcomes and recorded != "fixed" else "buggy"
-        return {"idle": "not fixed", "candidate": "fixed"}.get(self.role, recorded)
+        return {CONTROL: "not fixed", "candidate": "fixed"}.get(self.role, recorded)

@@ -6,7 +6,7 @@ from pathlib import Path
 from kuberepro.base import processes
 from kuberepro.base.errors import BadInput, Inconclusive
 from kuberepro.scenario.inputs import inputs_of
-from kuberepro.scenario.loading import Scenario
+from kuberepro.scenario.scenario import Scenario
 
 
 def changed_since(scenarios: Sequence[Scenario], reference: str) -> list[Scenario]:

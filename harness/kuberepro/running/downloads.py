@@ -1,17 +1,17 @@
-"""What a run is about to download, so that it can say so first."""
+"""The downloads of a run: announcing them, and fetching them ahead."""
 
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 
 from kuberepro.backends.cluster import Backend
-from kuberepro.downloads import packages
+from kuberepro.base.errors import Skip
 from kuberepro.downloads.store import DryRun
 from kuberepro.running.attempt import TROUBLES
 from kuberepro.running.case import Case
-from kuberepro.scenario.builds import Build
-from kuberepro.scenario.subject import Subject
-from kuberepro.subjects import executables
+from kuberepro.subjects.sources import choice
 
 
 def announcement(backend: Backend, cases: Sequence[Case]) -> str | None:
@@ -29,32 +29,41 @@ def announcement(backend: Backend, cases: Sequence[Case]) -> str | None:
         total = "of unknown size"
     elif len(known) < len(sizes):
         total += f" and {len(sizes) - len(known)} of unknown size"
-    images = " Container images are not counted." if backend.starts_clusters and backend.kubelet else ""
+    images = " Container images are not counted." if "image" in backend.own_options else ""
     return f"Downloading {files}, {total}, into {dry_run.root}.{images}"
 
 
+def prefetch(backend: Backend, cases: Sequence[Case]) -> list[str]:
+    """Downloads what the cases need. Gives the reasons for which some will be skipped, such as a missing platform."""
+    store = backend.store
+    jobs: list[Callable[[], object]] = [partial(backend.prefetch, spec) for spec in {case.spec for case in cases}]
+    jobs += [partial(choice.fetch, store, *each) for each in {each for case in cases for each in case.programs()}]
+    jobs += [partial(case.driver.prefetch, store) for case in cases]
+
+    def reason_to_skip(job: Callable[[], object]) -> str | None:
+        try:
+            job()
+        except Skip as reason:
+            return str(reason)
+        return None
+
+    with ThreadPoolExecutor(4) as threads:
+        return sorted({reason for reason in threads.map(reason_to_skip, jobs) if reason})
+
+
 def _look_for_programs(backend: Backend, cases: Sequence[Case]) -> DryRun:
-    """Errors are left for the case that needs the program to report."""
+    """Notes the programs that the cache lacks. Errors are left for the case that needs the program to report."""
     backend = copy.copy(backend)
     backend.store = dry_run = DryRun(progress=backend.store.progress)
     for spec in {case.spec for case in cases}:
         with suppress(*TROUBLES):
             backend.prefetch(spec)
-    programs = {(each.path, version): each for case in cases for each, version in _programs_of(case)}
-    for (_, version), subject in programs.items():
+    programs = set()
+    for case in cases:
         with suppress(*TROUBLES):
-            executables.locate(dry_run, subject, Build("version", version, version))
+            programs.update(case.programs())
+    for subject, build in programs:
+        with suppress(*TROUBLES):
+            if build.version:
+                choice.fetch(dry_run, subject, build)
     return dry_run
-
-
-def _programs_of(case: Case) -> Iterator[tuple[Subject, str]]:
-    """Its tools and its subject, each with its version. Without the server's version, its kubectl cannot be told."""
-    server = case.spec.version
-    for tool, version in case.scenario.tools.values():
-        if version:
-            yield tool, version
-        elif server and tool.name == "kubectl":
-            yield tool, packages.kubectl_version(server)
-    build = case.build_on(server)
-    if build.kind == "version" and executables.has_executables(case.scenario.subject):
-        yield case.scenario.subject, build.value

@@ -3,16 +3,14 @@
 This goes by the files alone. What a case really does is checked as it runs, by the rules in engine/sharing.py.
 """
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
 from kuberepro.backends.cluster import Backend
-from kuberepro.kube.paths import Target
 from kuberepro.running.case import Case
 from kuberepro.scenario import manifests
 from kuberepro.scenario.expressions import computed
-from kuberepro.scenario.loading import Scenario
+from kuberepro.scenario.scenario import Scenario
 
 # An object of one of these kinds with a fixed name would be moved to a cluster of its own anyway, so it starts there.
 _CLUSTER_SCOPED = {
@@ -30,28 +28,15 @@ _CLUSTER_SCOPED = {
     "ValidatingAdmissionPolicy",
     "ValidatingWebhookConfiguration",
 }
-_PLAIN_VERBS = (
-    "annotate",
-    "apply",
-    "create",
-    "delete",
-    "describe",
-    "get",
-    "label",
-    "patch",
-    "replace",
-    "scale",
-    "wait",
-)
 
 
 def place(case: Case, backend: Backend) -> Case:
     """The case, with the group that it may share a cluster with, or with a cluster for each attempt."""
     scenario, build = case.scenario, case.build
-    nodes = scenario.file.cluster.nodes > 0 and not backend.kubelet
+    nodes = scenario.file.cluster.nodes > 0 and not case.spec.kubelet
     group = []
-    if (case.role and scenario.subject.kind != "kubernetes") or case.acts_everywhere:
-        group.append(f"{scenario.subject.name} {build.kind} {build.value}")
+    if (case.role and not scenario.subject.is_kubernetes) or case.driver.acts_everywhere:
+        group.append(f"{scenario.subject.name} {build.same_as}")
     # With CRDs of its own, a command needs the controller manager restarted, which must not happen beside other cases.
     if ((case.crds or nodes) and _looks_at_every_kind(scenario)) or (case.own_crds and scenario.runs_commands):
         group.append(scenario.name)
@@ -59,7 +44,7 @@ def place(case: Case, backend: Backend) -> Case:
         group.append("custom kinds and nodes")
     # Attempts with the same CRDs have to take turns, which the many attempts of `verify` would wait long for.
     takes_turns = case.role in ("baseline", "candidate") and bool(case.own_crds)
-    alone = case.acts_everywhere or takes_turns
+    alone = case.driver.acts_everywhere or takes_turns
     solitary = scenario.exclusive or _has_fixed_cluster_names(scenario) or (alone and backend.starts_clusters)
     return replace(case, spec=replace(case.spec, owner=", ".join(group)), solitary=solitary)
 
@@ -82,21 +67,7 @@ def keep_rival_crds_apart(cases: Sequence[Case]) -> list[Case]:
 
 def _looks_at_every_kind(scenario: Scenario) -> bool:
     """Whether discovery or OpenAPI could show it its neighbours' CRDs, as they do to any tool that we do not know."""
-    steps = scenario.file.steps
-    paths = (step.request.path for step in steps if step.request)
-    reads_discovery = any(path.startswith(("/api", "/openapi")) and not Target.of(path) for path in paths)
-    runs_others = any(not _uses_only_named_kinds(step.run) for step in steps if step.run)
-    return reads_discovery or runs_others or bool(scenario.file.requires.apis)
-
-
-def _uses_only_named_kinds(argv: list[str]) -> bool:
-    """Whether it is a kubectl command that looks kinds up only to send requests for them, which we then see."""
-    words = [
-        word for before, word in itertools.pairwise(argv) if not word.startswith("-") and before not in ("--as", "-n")
-    ]
-    return (
-        argv[0] == "kubectl" and bool(words) and words[0] in _PLAIN_VERBS and not any("--raw" in word for word in argv)
-    )
+    return any(step.sees_every_kind for step in scenario.file.steps) or bool(scenario.file.requires.apis)
 
 
 def _has_fixed_cluster_names(scenario: Scenario) -> bool:

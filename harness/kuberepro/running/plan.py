@@ -9,14 +9,15 @@ from kuberepro.backends.cluster import Backend, ClusterSpec
 from kuberepro.base import versions
 from kuberepro.base.errors import BadInput
 from kuberepro.engine.preflight import unmet
-from kuberepro.results.record import Role
+from kuberepro.results.record import CONTROL, Role
 from kuberepro.running import placement, sampling
 from kuberepro.running.case import Case
 from kuberepro.running.named_builds import check_agrees_with_options, check_differ, check_runnable, named_build
 from kuberepro.scenario import builds, manifests
 from kuberepro.scenario.builds import Build
-from kuberepro.scenario.loading import Scenario
-from kuberepro.subjects import executables, provision
+from kuberepro.scenario.scenario import Scenario
+from kuberepro.subjects.drivers.choice import driver_for
+from kuberepro.subjects.sources.choice import known_versions
 
 STRICT_SETTLE = 10  # seconds, under `prove` and `verify`
 PROOF_ATTEMPTS = 3
@@ -55,7 +56,7 @@ class Planner:
         cases = []
         for scenario in scenarios:
             candidates = self._named_builds(scenario, from_proof=False)
-            if any(each.kind == "stand-in" for each in candidates):
+            if any(each.stand_in for each in candidates):
                 raise BadInput("a stand-in says nothing about a release, so it cannot be the candidate")
             for version in self.versions_for(scenario):
                 old = None if baseline == "none" else self._baseline(scenario, baseline, version)
@@ -71,7 +72,7 @@ class Planner:
 
     def _named_builds(self, scenario: Scenario, *, from_proof: bool) -> list[Build]:
         named = [named_build(self.backend, scenario, each, from_proof=from_proof) for each in self.options.builds]
-        if named and scenario.subject.kind == "kubernetes":
+        if named and scenario.subject.is_kubernetes:
             check_agrees_with_options(self.backend, named)
         return named
 
@@ -81,14 +82,14 @@ class Planner:
 
     def _is_installed(self, scenario: Scenario, candidates: Sequence[Build] = ()) -> bool:
         """Whether the cluster runs the subject already, so that it cannot show what happens without it."""
-        names = [manifests.name_of(crd) for crd in provision.crds_of(scenario)]
-        swapped_in = self.options.replace_installed and any(each.kind == "image" for each in candidates)
+        names = [manifests.name_of(crd) for crd in scenario.telltale_crds]
+        swapped_in = self.options.replace_installed and any(each.image for each in candidates)
         return builds.INSTALLED in candidates or swapped_in or bool(names and self.backend.has_installed(names))
 
     def _control(self, scenario: Scenario, version: str | None) -> list[Case]:
         """A build that does nothing, which must not pass for a fix."""
         acts = scenario.subject.kind in ("tool", "controller")
-        return [self.case(scenario, builds.IDLE, version, "idle")] if acts else []
+        return [self.case(scenario, builds.IDLE, version, CONTROL)] if acts else []
 
     def kubernetes_versions(self) -> list[str]:
         """Every patch that the backend has, or those that --k8s names."""
@@ -98,25 +99,25 @@ class Planner:
 
     def subject_versions(self, scenario: Scenario) -> list[str]:
         subject = scenario.subject
-        if subject.name == "kubernetes":
+        if subject.is_kubernetes:
             return self.kubernetes_versions()
         if not subject.file:
             raise BadInput(f"the subject of {scenario.name} is a manifest, which has no versions")
         if len(self.versions) > 1:
             raise BadInput(f"the versions of {subject.name} are searched on one cluster, so --k8s takes one version")
-        found = {*executables.known_versions(self.backend.store, subject)}
-        if not executables.has_executables(subject):
-            found |= {each.value for each in scenario.proof if each.kind == "version"}
+        found = set(known_versions(self.backend.store, subject))
+        if not found:
+            found |= {each.version for each in scenario.proof if each.version}
             found |= {each.replaces for each in subject.file.stand_ins.values() if each.replaces}
         return sorted(found, key=versions.parse)
 
     def at_version(self, scenario: Scenario, version: str) -> Case:
-        build = self._runnable(scenario, Build("version", version, version))
+        build = self._runnable(scenario, Build.release(version))
         return self.case(scenario, build, self._beside(scenario, build, self.versions_for(scenario)[0]))
 
     def _beside(self, scenario: Scenario, build: Build, version: str | None) -> str | None:
         """A kubectl meets a server of its own version, unless the user names one."""
-        if scenario.subject.name != "kubectl" or self.options.k8s or build.kind != "version":
+        if not scenario.subject.is_kubectl or self.options.k8s or not build.version:
             return version
         pinned = self.backend.pinned()
         return (
@@ -127,10 +128,14 @@ class Planner:
 
     def versions_for(self, scenario: Scenario) -> list[str | None]:
         """Where the user names no version, the newest that the scenario can run on."""
-        if self.options.k8s or not unmet(scenario.file, self.versions[0], self.backend.kubelet):
+        kubelet = self._has_kubelet(scenario)
+        if self.options.k8s or not unmet(scenario.file, self.versions[0], kubelet):
             return self.versions
-        fitting = [each for each in self.backend.pinned() if not unmet(scenario.file, each, self.backend.kubelet)]
+        fitting = [each for each in self.backend.pinned() if not unmet(scenario.file, each, kubelet)]
         return [fitting[-1]] if fitting else self.versions
+
+    def _has_kubelet(self, scenario: Scenario) -> bool:
+        return self.backend.gives_kubelet(scenario.file.requires.pods)
 
     def _defaults(self, scenario: Scenario) -> list[Build]:
         if scenario.subject.follows_cluster:
@@ -150,27 +155,24 @@ class Planner:
 
     def _runnable(self, scenario: Scenario, build: Build) -> Build:
         """A proof version that needs pods gives way to its stand-in where no pod can run."""
-        subject = scenario.subject
-        if (
-            subject.file
-            and provision.runs_in_cluster(subject, build)
-            and not (self.backend.kubelet and subject.file.release)
-        ):
-            for name, stand_in in subject.file.stand_ins.items():
-                if build.kind == "version" and stand_in.replaces == build.value:
-                    return Build("stand-in", f"stand-in:{name}", name)
-        return build
+        file = scenario.subject.file
+        if not file or not build.version or not driver_for(scenario, build).needs_kubelet:
+            return build
+        if file.release and self._has_kubelet(scenario):
+            return build
+        names = (name for name, stand_in in file.stand_ins.items() if stand_in.replaces == build.version)
+        return next((Build("stand-in", f"stand-in:{name}", name) for name in names), build)
 
     def case(self, scenario: Scenario, build: Build, version: str | None, role: Role = "") -> Case:
         file, subject, backend = scenario.file, scenario.subject, self.backend
         check_runnable(scenario, build)
         skip, own = None, None
-        if subject.name == "kubernetes" and build.kind == "version":
+        if subject.is_kubernetes and build.version:
             try:
                 version = backend.resolve(build.value)
             except BadInput as error:
                 version, skip = build.value, str(error)
-        elif subject.name == "kubernetes" and build.kind in ("path", "image"):
+        elif subject.is_kubernetes and (build.path or build.image):
             version, own = None, build.value
         spec = replace(self._spec(scenario, version, own), fresh=role != "")
         least = {"proof": PROOF_ATTEMPTS, "baseline": sampling.SIGHTINGS, "candidate": sampling.candidate_attempts()}
@@ -182,14 +184,14 @@ class Planner:
             backend.name,
             spec,
             settle=settle if self.options.settle is None else self.options.settle,
-            repeat=1 if role == "idle" else repeat,
+            repeat=1 if role == CONTROL else repeat,
             role=role,
-            skip=skip or unmet(file, version, backend.kubelet) or backend.refuses(spec),
+            skip=skip or unmet(file, version, spec.kubelet) or backend.refuses(spec),
         )
         return placement.place(case, backend)
 
     def _spec(self, scenario: Scenario, version: str | None, own: str | None) -> ClusterSpec:
-        needs = scenario.file.cluster
+        needs, kubelet = scenario.file.cluster, self._has_kubelet(scenario)
         gates = {}
         for name, value in needs.feature_gates.items():
             if value in ("true", "false"):
@@ -206,9 +208,10 @@ class Planner:
             needs.start,
             tuple(sorted(gates.items())),
             tuple((component, tuple(sorted(each.items()))) for component, each in sorted(flags.items())),
-            nodes=needs.nodes if self.backend.kubelet and needs.nodes > 1 else 0,
+            kubelet=kubelet,
+            nodes=needs.nodes if kubelet and needs.nodes > 1 else 0,
             exclusive=scenario.exclusive,
-            upgrades=any(step.upgrade for step in scenario.file.steps),
+            needs=frozenset(each for step in scenario.file.steps for each in step.needs),
         )
 
 

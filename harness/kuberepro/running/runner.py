@@ -23,7 +23,7 @@ from kuberepro.running import downloads
 from kuberepro.running.attempt import TROUBLES, Attempt, record_trouble
 from kuberepro.running.case import Case
 from kuberepro.running.tally import Tally, link
-from kuberepro.subjects import controllers
+from kuberepro.subjects import installing
 
 _LONG = 2  # seconds: a case that waits for something, beyond the settle that most have
 _HEAD_START = 0.5  # seconds: what the first steps of the long cases take together
@@ -117,14 +117,14 @@ class Runner:
     def _dispatch(self, jobs: list[_Job]) -> None:
         """Gives each group of jobs a cluster. The longest start first, and builds that do nothing last."""
         groups: dict[ClusterSpec, list[_Job]] = defaultdict(list)
-        for job in sorted(jobs, key=lambda job: (job.case.role == "idle", -job.case.weight)):
+        for job in sorted(jobs, key=lambda job: (job.case.is_control, -job.case.weight)):
             if job.case.skip:
                 self._give_up(job, Skip(job.case.skip))
             else:
                 groups[job.spec].append(job)
 
         def order(spec: ClusterSpec) -> tuple[bool, float]:
-            return groups[spec][0].case.role == "idle", -sum(job.case.weight for job in groups[spec])
+            return groups[spec][0].case.is_control, -sum(job.case.weight for job in groups[spec])
 
         for spec in sorted(groups, key=order):
             try:
@@ -187,12 +187,12 @@ class Runner:
             nodes=not cluster.kubelet and any(job.case.scenario.file.cluster.nodes for job in group),
             mixed=len({job.case.scenario for job in group}) > 1,
         )
-        environment = Environment(stack, cluster, self._backend.options, company)
+        environment = Environment(stack, cluster, self._backend.options, company, self._notify)
         self._running.append(environment)
         stack.callback(self._running.remove, environment)
         if company.mixed and cluster.ours:
             cases = (job.case for job in group if job.case.subject_crds and job.case.scenario.runs_commands)
-            controllers.install_ahead(environment, {case.scenario.subject for case in cases})
+            installing.install_ahead(environment, {case.scenario.subject for case in cases})
         return environment
 
     def _stop(self, stack: ExitStack) -> None:
@@ -207,7 +207,7 @@ class Runner:
             if shared and job.alone:  # another attempt of its case has just been moved
                 raise NeedsOwnCluster(job.tally.own_cluster)
             with cancelled_by(self._cancel):
-                result = Attempt(job.case, environment, self._backend.store, self._notify).run(job.tally.longest_wait)
+                result = Attempt(job.case, environment, self._backend.store).run(job.tally.longest_wait)
         except NeedsOwnCluster as reason:
             if not job.tally.own_cluster:
                 job.tally.own_cluster = Redactor().text(str(reason))

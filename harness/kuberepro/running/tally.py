@@ -124,10 +124,10 @@ def link(tallies: list[Tally]) -> None:
     """Tells each candidate its baseline, and each build that does nothing the real builds of its scenario."""
     for tally in tallies:
         case = tally.case
-        if case.role not in ("idle", "candidate"):
+        if not case.is_control and case.role != "candidate":
             continue
-        related = [each for each in tallies if each.case.scenario is case.scenario and each.case.role != "idle"]
-        if case.role == "idle":
+        related = [each for each in tallies if each.case.scenario is case.scenario and not each.case.is_control]
+        if case.is_control:
             tally.real_builds = related
         else:
             tally.baseline = next((each for each in related if each.case.name == case.baseline), None)

@@ -1,1 +1,1 @@
-"""The scenario and subject formats: models, loading and validation."""
+"""What a scenario and a subject consist of: plain models, which `loading` fills from files."""

@@ -5,7 +5,7 @@ from typing import Literal
 
 from kuberepro.base import versions
 from kuberepro.scenario import builds
-from kuberepro.scenario.loading import Scenario
+from kuberepro.scenario.scenario import Scenario
 
 State = Literal["present", "absent", "unknown"]
 

@@ -27,12 +27,34 @@ class Build:
     label: str  # as people write it
     value: str = ""  # the version, the absolute path, the image or the stand-in's name
 
+    @classmethod
+    def release(cls, version: str) -> "Build":
+        return cls("version", version, version)
+
+    @property
+    def version(self) -> str | None:
+        return self.value if self.kind == "version" else None
+
+    @property
+    def path(self) -> Path | None:
+        return Path(self.value) if self.kind == "path" else None
+
+    @property
+    def image(self) -> str | None:
+        """A reference, or the absolute path of an archive."""
+        return self.value if self.kind == "image" else None
+
+    @property
+    def stand_in(self) -> str | None:
+        return self.value if self.kind == "stand-in" else None
+
     @property
     def same_as(self) -> tuple[str, str]:
         return self.kind, self.value
 
 
 CLUSTER = Build("cluster", "cluster")  # whichever version the cluster turns out to have
+EXTERNAL = Build("external", "external")
 INSTALLED = Build("installed", "installed")
 IDLE = Build("idle", "idle")  # does nothing, so that `prove` can see that nothing is not taken for a fix
 
@@ -52,7 +74,7 @@ def parse_build(text: str, subject: Subject, base: Path) -> Build:
 def _parse(text: str, base: Path) -> Build:
     prefix, _, rest = text.partition(":")
     if text in ("installed", "external"):
-        return Build("installed" if text == "installed" else "external", text)
+        return INSTALLED if text == "installed" else EXTERNAL
     if prefix == "stand-in":
         return Build("stand-in", text, rest)
     if versions.is_version(text):
@@ -74,19 +96,19 @@ def missing_file(build: Build) -> bool:
 
 def proved(proof: dict[Build, str], build: Build, subject: Subject) -> str | None:
     """What `proof` says of this build. A stand-in answers for the version that it replaces."""
-    version = build.value if build.kind == "version" else None
-    if build.kind == "stand-in" and subject.file:
+    version = build.version
+    if build.stand_in and subject.file:
         version = subject.file.stand_ins[build.value].replaces
     for each, outcome in proof.items():
         if each.same_as == build.same_as:
             return outcome
-    covering = (each for each in proof if each.kind == "version" and version and versions.within(version, each.value))
+    covering = (each for each in proof if each.version and version and versions.within(version, each.value))
     return next((proof[each] for each in covering), None)
 
 
 def recorded(file: ScenarioFile, proof: dict[Build, str]) -> list[tuple[versions.Range, str]]:
     """Every claim that the scenario makes about versions, `proof` first."""
-    claims = [(build.value, outcome) for build, outcome in proof.items() if build.kind == "version"]
+    claims = [(build.value, outcome) for build, outcome in proof.items() if build.version]
     claims += [(text, outcome) for outcome, ranges in file.known.items() for text in ranges]
     return [(versions.Range.parse(text), outcome) for text, outcome in claims]
 
@@ -98,11 +120,11 @@ def claimed(claims: list[tuple[versions.Range, str]], version: versions.Version)
 def expected(file: ScenarioFile, proof: dict[Build, str], build: Build, subject: Subject) -> str:
     if outcome := proved(proof, build, subject):
         return outcome
-    if build.kind == "stand-in":
+    if build.stand_in:
         return build.value if build.value in file.outcomes else UNRECORDED
-    if build.kind == "cluster":
+    if build == CLUSTER:
         return UNRECORDED
-    if build.kind != "version":
+    if not build.version:
         return "fixed"
     claims = recorded(file, proof)
     version = versions.padded(versions.parse(build.value))

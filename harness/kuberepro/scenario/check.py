@@ -81,6 +81,19 @@ class Check(FileModel):
         """The `id` of the step from whose beginning it reads."""
         return self.since or self.ever or self.always
 
+    @property
+    def own_variables(self) -> list[str]:
+        """The names by which `that` sees what the check has read."""
+        if computed(self.get):
+            return ["self", "items"]
+        if self.names_one or self.log:
+            return ["self"]
+        return ["items"] if self.get else []
+
+    def inputs(self) -> dict[str, Any]:
+        """The keys whose values may be computed."""
+        return self.model_dump(exclude_unset=True, exclude={"any", "that"})
+
     def walk(self) -> Iterator["Check"]:
         yield self
         for each in self.any or []:

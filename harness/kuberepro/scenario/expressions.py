@@ -10,6 +10,10 @@ from cel_expr_python.ext import ext_bindings, ext_encoders, ext_lists, ext_math,
 
 from kuberepro.base.errors import Inconclusive
 
+_RESERVED = re.compile(
+    "ns|cluster|self|items|true|false|null|in|as|break|const|continue|else|for|function|if|import|let|loop|package|"
+    "namespace|return|var|void|while|bool|bytes|double|dyn|int|list|map|string|type|uint|math|optional|base64|cel"
+)
 _COMPUTED = re.compile(r"\s*\(\((.*)\)\)\s*", re.DOTALL)
 _STRING = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*\'""")
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
@@ -18,6 +22,11 @@ _FIELD_PATH = re.compile(r"(?<![\w.\])])[A-Za-z_]\w*(?:\.\w+\b(?!\s*\()|\[\d+\])
 
 class ExpressionError(Inconclusive):
     pass
+
+
+def reserved(word: str) -> bool:
+    """Whether CEL or one of our variables has this name, so that a step's id cannot."""
+    return bool(_RESERVED.fullmatch(word))
 
 
 @cache

@@ -2,12 +2,15 @@
 
 import re
 import shlex
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from kuberepro.base import versions
 from kuberepro.scenario.expressions import computed
+
+Location = Sequence[str | int]  # the keys and indexes that lead to a part of a file
 
 _UNITS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "": 1}
 _PART = r"([0-9]+(?:\.[0-9]+)?)(ms|s|m|h|$)"

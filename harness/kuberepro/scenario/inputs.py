@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from kuberepro.scenario import expressions
-from kuberepro.scenario.loading import Scenario
+from kuberepro.scenario.scenario import Scenario
 from kuberepro.scenario.subject import Subject
 
 _LARGEST_SCRIPT = 2**20

@@ -42,6 +42,10 @@ def name_of(manifest: dict[str, Any], key: str = "name") -> str:
     return str(metadata.get(key) or "") if isinstance(metadata, dict) else ""
 
 
+def title_of(manifest: dict[str, Any]) -> str:
+    return f"{manifest.get('kind')} {name_of(manifest) or name_of(manifest, 'generateName')}".strip()
+
+
 def read(file: Path) -> list[dict[str, Any]]:
     found = list(unwrap(documents.read(file)))
     problems = [Problem(file, documents.line_of(each, ()), message) for each in found if (message := flaw(each))]

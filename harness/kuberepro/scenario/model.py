@@ -13,6 +13,7 @@ from kuberepro.scenario.step import Step
 
 # Below these keys, scalars are read as kubectl reads them. Everywhere else they stay as written.
 PAYLOAD_KEYS = frozenset({"create", "apply", "delete", "with", "like", "body", "stdin"})
+TO_FILL_IN = "TODO"  # begins each value that a draft leaves to the user
 
 
 class Requires(FileModel):

@@ -18,7 +18,7 @@ BUILT_IN = ("kubernetes", "manifest")
 class StandIn(FileModel):
     """A model of the controller, for clusters that cannot run the real one."""
 
-    model: Literal["olm", "openshift-controllers"] | None = None
+    model: str | None = None
     """One of kuberepro's own models. The stand-in's name is its mode."""
     command: Argv | None = None
     """Or a program of yours."""
@@ -84,7 +84,7 @@ class SubjectFile(FileModel):
     """A regular expression. The steps begin once the controller's log matches it."""
     crds: Texts = []
     """Files with the CRDs that a controller needs, by path from this file."""
-    scaffolding: list[Literal["operatorgroup-status", "imagestream-status"]] = []
+    scaffolding: list[str] = []
     """What kuberepro supplies because a lone executable does not."""
     stand_ins: dict[str, StandIn] = {}
     """The builds `stand-in:NAME`."""
@@ -124,17 +124,15 @@ class Subject:
         return self.file.kind if self.file else self.name
 
     @property
+    def is_kubernetes(self) -> bool:
+        return self.kind == "kubernetes"
+
+    @property
+    def is_kubectl(self) -> bool:
+        """kubectl is the one tool that is released with Kubernetes, so a server's version implies its own."""
+        return self.name == "kubectl"
+
+    @property
     def follows_cluster(self) -> bool:
         """Whether `--k8s` chooses its version."""
-        return self.name in ("kubernetes", "kubectl")
-
-
-def subject_files(start: Path) -> dict[str, Path]:
-    """The subjects that a scenario in `start` can name. The nearest file wins, and the shipped ones come last."""
-    real = start.resolve()  # a scenario that is linked into a project sees that project's subjects, and its own
-    places = dict.fromkeys((start, *start.parents, real, *real.parents))
-    folders = [above / name for above in places for name in ("subjects", "clusters/subjects")]
-    found: dict[str, Path] = {}
-    for folder in (*filter(Path.is_dir, folders), locations.CLUSTERS / "subjects"):
-        found = {file.stem: file for file in folder.iterdir() if file.suffix in (".yaml", ".yml")} | found
-    return found
+        return self.is_kubernetes or self.is_kubectl

@@ -1,1 +1,1 @@
-"""Putting the build under test in place."""
+"""The build under test: where its files come from (`sources`), and how it is run (`drivers`)."""

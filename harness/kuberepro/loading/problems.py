@@ -1,9 +1,8 @@
 """Collects the problems of one file, and words pydantic's complaints for people."""
 
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Collection
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -11,23 +10,10 @@ from pydantic_core import ErrorDetails
 from kuberepro.base import documents
 from kuberepro.base.errors import BadFiles, Problem, suggestion
 from kuberepro.scenario import expressions
-from kuberepro.scenario.check import Check
-from kuberepro.scenario.model import ClusterNeeds, Requires
-from kuberepro.scenario.step import Request, Step
-from kuberepro.scenario.subject import Release, StandIn
+from kuberepro.scenario.fields import Location
 
 M = TypeVar("M", bound=BaseModel)
-Location = Sequence[str | int]
 
-_MODEL_BELOW: dict[str | int, type[BaseModel]] = {
-    "steps": Step,
-    "request": Request,
-    "requires": Requires,
-    "cluster": ClusterNeeds,
-    "stand_ins": StandIn,
-    "release": Release,
-    **dict.fromkeys(("outcomes", "wait", "until", "any"), Check),
-}
 _WANTED = {"string_type": "text", "dict_type": "a map", "model_type": "a map", "list_type": "a list"}
 
 
@@ -51,13 +37,23 @@ class Problems:
     def add(self, where: Location, message: str) -> None:
         self.found.append(self.at(where, message))
 
-    def validate(self, model: type[M]) -> M | None:
+    def parse(self, model: type[M], where: Location, tree: Any, fallback: dict[str, Any] | None = None) -> M | None:
+        """The part of the file that is at `where`, as a model. What is wrong with it is added to the problems.
+
+        A part that is sound without its faulty keys is given without them, so that its other problems are found in the
+        same pass. `fallback` has values for the keys that the model cannot do without.
+        """
         try:
-            return model.model_validate(self.tree)
+            return model.model_validate(tree)
         except ValidationError as failure:
-            for error in failure.errors():
-                self.add(error["loc"], _worded(error, model))
-        return None
+            errors = failure.errors()
+        for error in errors:
+            self.add((*where, *error["loc"]), _worded(error, model, where))
+        faulty = {error["loc"][0] for error in errors if error["loc"]}
+        try:
+            return model.model_validate((fallback or {}) | {key: tree[key] for key in tree if key not in faulty})
+        except (ValidationError, TypeError):
+            return None
 
     def expression(self, where: Location, source: str, names: Collection[str]) -> None:
         try:
@@ -72,23 +68,33 @@ class Problems:
             self.expression((*where, *below), source, names)
 
 
-def salvage(model: type[M], tree: Any) -> M | None:
-    """The part, if it is sound apart from unknown keys, so that its other problems are found in the same pass."""
-    with suppress(ValidationError, AttributeError):
-        return model.model_validate({key: value for key, value in tree.items() if key in _keys(model)})
-    return None
-
-
-def _keys(model: type[BaseModel]) -> list[str]:
+def keys_of(model: type[BaseModel]) -> list[str]:
     return [field.alias or name for name, field in model.model_fields.items()]
 
 
-def _worded(error: ErrorDetails, top: type[BaseModel]) -> str:
-    names = [part for part in error["loc"] if isinstance(part, str) and "[" not in part]
+def unknown_key(key: str, keys: list[str]) -> str:
+    return f"unknown key '{key}'{suggestion(key, keys) or '; the keys here are ' + ', '.join(keys)}"
+
+
+def _model_at(model: type[BaseModel], where: Location) -> type[BaseModel]:
+    """The model of the part that the keys lead to."""
+    for key in where:
+        if key in model.model_fields:
+            model = _model_in(model.model_fields[str(key)].annotation) or model
+    return model
+
+
+def _model_in(annotation: Any) -> type[BaseModel] | None:
+    if arguments := get_args(annotation):
+        return next(filter(None, map(_model_in, arguments)), None)
+    return annotation if isinstance(annotation, type) and issubclass(annotation, BaseModel) else None
+
+
+def _worded(error: ErrorDetails, model: type[BaseModel], where: Location) -> str:
+    names = [part for part in (*where, *error["loc"]) if isinstance(part, str) and "[" not in part]
     key = names[-1] if names else "the file"
     if error["type"] == "extra_forbidden":
-        keys = _keys(next((_MODEL_BELOW[part] for part in reversed(names[:-1]) if part in _MODEL_BELOW), top))
-        return f"unknown key '{key}'{suggestion(key, keys) or '; the keys here are ' + ', '.join(keys)}"
+        return unknown_key(key, keys_of(_model_at(model, error["loc"][:-1])))
     if error["type"] == "missing":
         return f"'{key}' is missing"
     if error["type"] == "value_error":

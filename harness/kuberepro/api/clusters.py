@@ -1,4 +1,4 @@
-"""The Python interface: run scenarios, or drive a cluster with the same steps and checks that scenarios use."""
+"""Drives a cluster from Python, with the same steps and checks that scenarios use."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -10,46 +10,33 @@ from kuberepro.backends.choice import choose, resolve_versions
 from kuberepro.backends.cluster import Backend, ClusterSpec
 from kuberepro.base.errors import BadInput, CleanupFailed, Inconclusive
 from kuberepro.downloads.store import Store
-from kuberepro.engine import sealing, steps
+from kuberepro.engine import sealing
 from kuberepro.engine.environment import Environment
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.engine.tenants import Company, Needs
+from kuberepro.loading.parsing import parse_step
+from kuberepro.loading.problems import Problems
+from kuberepro.loading.subject_files import find_subject_files, load_subject
 from kuberepro.options import Options
 from kuberepro.reporting import text
 from kuberepro.reporting.terminal import Display
 from kuberepro.results.record import Result
-from kuberepro.scenario import catalog, manifests
-from kuberepro.scenario.loading import Loader, Scenario
+from kuberepro.scenario import manifests
 from kuberepro.scenario.model import ScenarioFile
-from kuberepro.scenario.problems import Problems
+from kuberepro.scenario.scenario import Scenario
 from kuberepro.scenario.step import Step
-from kuberepro.scenario.subject import Subject, subject_files
-from kuberepro.session import Session
-from kuberepro.subjects import provision
-
-__all__ = ["BadInput", "Cluster", "Inconclusive", "Namespace", "Result", "cluster", "run", "start"]
+from kuberepro.scenario.subject import Subject
+from kuberepro.steps.runner import StepRunner
+from kuberepro.subjects import tools
 
 Manifest = dict[str, Any] | list[dict[str, Any]] | Path
-
-
-def run(*scenarios: str | Path, **options: Any) -> list[Result]:
-    """As `kuberepro run`. The options are the command's, with underscores: `run("my-bug", k8s="1.29")`.
-
-    If the clean-up after the last case fails, it raises Inconclusive, whose `results` has the results.
-    """
-    selected = catalog.select([str(each) for each in scenarios])
-    with Session(Options(**options), Display()) as session:
-        results = session.run(session.planner.run(selected))
-    if session.runner.troubles:
-        raise CleanupFailed("\n".join(session.runner.troubles), results)
-    return results
 
 
 @contextmanager
 def cluster(k8s: str | None = None, **options: Any) -> Iterator["Cluster"]:
     """A cluster for the length of the block: a warm one if there is one, else a new one."""
     display = Display()
-    with choose(Options(k8s=k8s, **options), display.notify, display.download) as backend:
+    with choose(Options.of({"k8s": k8s, **options}), display.notify, display.download) as backend:
         version, *others = resolve_versions(backend, backend.options.k8s)
         if others:
             raise BadInput(f"a cluster has one version, and '{k8s}' names several")
@@ -61,7 +48,7 @@ def cluster(k8s: str | None = None, **options: Any) -> Iterator["Cluster"]:
 def start(backend: Backend, version: str | None) -> Iterator["Cluster"]:
     with ExitStack() as stack:
         started = stack.enter_context(backend.start(ClusterSpec(version, owner="Python")))
-        yield Cluster(Environment(stack, started, backend.options, Company()), backend)
+        yield Cluster(Environment(stack, started, backend.options, Company(), Display().notify), backend)
 
 
 class Cluster:
@@ -84,16 +71,18 @@ class Cluster:
         result = Result(scenario.name, "", "kubernetes", self._backend.name, self.version, "", "real", "")
         with ExitStack() as removal, ExitStack() as stack:
             sandbox = Sandbox(stack, environment, scenario, result, Needs())
-            sandbox.needs_discovery = True
+            sandbox.propagation.needs_discovery = True
             removal.callback(_remove, sandbox)
             sandbox.open_namespace()
             yield Namespace(sandbox, self._backend.store)
 
 
 def _remove(sandbox: Sandbox) -> None:
-    if stuck := sandbox.environment.remove(sandbox.client.api.checks):
+    if stuck := sandbox.environment.cleaner.remove(sandbox.client.api.checks):
         raise CleanupFailed(f"left behind: {', '.join(stuck)}")
-    if stuck := sandbox.environment.wait_for_departures():  # nothing declares the names that the next test will want
+    if (
+        stuck := sandbox.environment.cleaner.wait_for_departures()
+    ):  # nothing declares the names that the next test will want
         raise CleanupFailed(f"left behind: {', '.join(stuck)}")
 
 
@@ -113,14 +102,16 @@ class Namespace:
     def step(self, **keys: Any) -> dict[str, Any]:
         """Any step, with the keys of the format (`with_`, `as_` and `for_` for Python's keywords). Gives its result."""
         sandbox = self._sandbox
-        problems = Problems(Path("step"), {key.rstrip("_"): value for key, value in keys.items()}, [])
-        if not (step := problems.validate(Step)):
+        tree = {key.rstrip("_"): value for key, value in keys.items()}
+        problems = Problems(Path("step"), tree, [])
+        step = parse_step(problems, (), tree)
+        if problems.found:
             raise BadInput("; ".join(problem.message for problem in problems.found))
         try:
             self._equip(step)
             if late := [check.looks_back_to for check in step.checks() if check.looks_back_to]:
                 raise BadInput(f"looking back to step '{late[0]}' works only in a scenario, where it is known ahead")
-            return steps.run_step(sandbox, step)
+            return StepRunner(sandbox).run(step)
         except Inconclusive as error:
             failure = replace(sandbox.result, reason=str(error), steps=[])
             sealing.seal(failure, sandbox.secrecy, sandbox.client.redactor)
@@ -153,11 +144,14 @@ class Namespace:
         return str(self.step(run=command if isinstance(command, str) else list(command), stdin=stdin)["stdout"])
 
     def _equip(self, step: Step) -> None:
-        files = subject_files(Path.cwd()) if step.run else {}
-        for name in {"kubectl", *(step.run or [])[:1]} & set(files) - set(self._sandbox.result.tools):
-            tool = Loader().subject(files[name])
+        """Puts the known tools that the step uses on PATH."""
+        sandbox = self._sandbox
+        files = find_subject_files(Path.cwd()) if step.tools else {}
+        for name in set(step.tools) & set(files) - set(sandbox.result.tools):
+            tool = load_subject(files[name])
             if tool.kind == "tool" and tool.file:
-                provision.provide_companion(self._sandbox, self._store, tool, tool.file.default)
+                build = tools.release_for(tool, tool.file.default, sandbox.environment.cluster.version)
+                tools.provide(sandbox, self._store, tool, build)
 
 
 def _objects(manifest: Manifest) -> Any:

@@ -1,9 +1,11 @@
-"""The steps that run a program: run and process."""
+"""What the steps share that run a program."""
 
 import json
 import shlex
 import signal
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
 from kuberepro.base.errors import Crash, Inconclusive, Outage, Refused
@@ -11,30 +13,42 @@ from kuberepro.base.processes import Process, tail
 from kuberepro.base.waiting import until
 from kuberepro.engine.crashes import CrashDetector
 from kuberepro.engine.health import FailedStep
-from kuberepro.engine.sandbox import Sandbox
-from kuberepro.scenario.expressions import as_text
-from kuberepro.scenario.step import Step
+from kuberepro.steps.context import Context, StepResult
+from kuberepro.steps.fallible import FallibleStep, Outcome
 
 MAX_OUTPUT_BYTES = 16 * 2**20
 MAX_JSON_DEPTH = 100
 
 
+class CommandStep(FallibleStep):
+    result_fields = ("exit", "stdout", "stderr", "json")
+
+
+@dataclass(frozen=True)
+class Invocation:
+    argv: list[str]
+    env: dict[str, str] = field(default_factory=dict)
+    stdin: str = ""
+
+
 class Command:
-    def __init__(self, sandbox: Sandbox, step: Step, timeout: float) -> None:
-        self._sandbox = sandbox
+    """The program of one step. `invocation` is asked each time that it is run."""
+
+    def __init__(self, step: CommandStep, context: Context, invocation: Callable[[], Invocation]) -> None:
+        self._sandbox = context.sandbox
         self._step = step
-        self._timeout = timeout
+        self._timeout = context.timeout
+        self._invocation = invocation
         self._process: Process | None = None
         self._line = ""
         self._earlier_failed_requests = 0
         self._judged = False  # how a background step that may fail has ended
 
-    def perform(self) -> tuple[dict[str, Any], Inconclusive | None]:
-        """The step's result, and how it failed if it did."""
+    def perform(self) -> Outcome:
         sandbox, detector = self._sandbox, self._start()
         process = detector.process
         sandbox.health.suspect(detector.command_crash)
-        if self._step.background:
+        if self._step.outlasts_its_turn:
             sandbox.health.supervise(lambda: self._background_fault(detector))
             if self._step.id:
                 sandbox.variables.follow(self._step.id, lambda: _result(process) | {"skipped": False})
@@ -51,35 +65,22 @@ class Command:
             raise trouble
         return _result(process), self._failure(detector)
 
-    def go_on_after(self, failure: Inconclusive | None, result: dict[str, Any]) -> None:
-        """Remembers an outage that does not end the case."""
+    def go_on_after(self, failure: Inconclusive | None, result: StepResult) -> None:
         if isinstance(failure, Outage):
             silent = result | {"stdout": "", "stderr": "", "json": None, "skipped": False}
             error = Outage(f"{self._line} met an outage: {failure}")
             self._sandbox.health.failed_steps.append(FailedStep(error, self._step.id, [silent]))
 
     def _start(self) -> CrashDetector:
-        sandbox, step, fill = self._sandbox, self._step, self._sandbox.variables.fill
-        workspace = sandbox.workspace
-        if step.process:
-            parameters = [f"--param={name}={as_text(value)}" for name, value in fill(step.parameters).items()]
-            argv, stdin = ["oc", "process", "--local", "--output=json", f"--filename={step.process}", *parameters], ""
-        else:
-            words = [word for item in fill(step.run) for word in (item if isinstance(item, list) else [item])]
-            argv = list(map(as_text, words))
-            if not argv:
-                raise Inconclusive("the command is empty")
-            given = fill(step.stdin)
-            stdin = given if isinstance(given, str) else json.dumps(given)
+        sandbox, invocation = self._sandbox, self._invocation()
+        workspace, argv = sandbox.workspace, invocation.argv
         self._line = shlex.join(argv)
-        sandbox.secrecy.learn_from_text(stdin)
+        sandbox.secrecy.learn_from_text(invocation.stdin)
         sandbox.secrecy.learn_from_arguments(argv)
-        env = {name: as_text(value) for name, value in fill(step.env).items()}
-        sandbox.tenant.relies_on_controllers = True
-        sandbox.make_kinds_known()
-        sandbox.wait_for_admission()
+        sandbox.propagation.rely_on_controllers()
+        sandbox.propagation.wait_for_admission()
         self._earlier_failed_requests = len(sandbox.tenant.failed_requests)
-        detector = workspace.start(argv[0], argv, env, stdin)
+        detector = workspace.start(argv[0], argv, invocation.env, invocation.stdin)
         self._process = detector.process
         return detector
 
@@ -91,7 +92,7 @@ class Command:
         if crash := detector.command_crash():
             return crash
         message = f"exit {process.exit}: {tail(process.errors() or process.output())}"
-        self._sandbox.check_may_go_on()  # reads the audit log
+        self._sandbox.health.check_may_go_on()  # reads the audit log
         if failed := self._sandbox.tenant.failed_requests[self._earlier_failed_requests :]:
             return Outage(f"{failed[-1]}, and then {message}")
         return Refused(message)
@@ -106,14 +107,14 @@ class Command:
                 return None
         return fault and type(fault)(f"in the background, {self._line}: {fault}")
 
-    @property
-    def transcript(self) -> list[str]:
+    def transcript(self) -> str:
         if not self._process:
-            return []
+            return ""
         result = _result(self._process)
         self._sandbox.secrecy.learn_from_text(result["stdout"])
         ending = "[still running]" if result["exit"] is None else f"[exit {result['exit']}]"
-        return [f"$ {self._line}", *filter(None, (result["stdout"].rstrip(), result["stderr"].rstrip())), ending]
+        output = filter(None, (result["stdout"].rstrip(), result["stderr"].rstrip()))
+        return "\n".join([f"$ {self._line}", *output, ending])
 
 
 def _result(process: Process) -> dict[str, Any]:

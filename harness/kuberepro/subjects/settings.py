@@ -1,77 +1,21 @@
-"""The executable of a tool's or a controller's build, and the files and variables that its subject asks for."""
+"""The variables, files and links that a subject file asks for, filled in for one executable."""
 
 import os
 import re
 import shlex
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from kuberepro.base import versions
 from kuberepro.base.errors import BadInput, Inconclusive
-from kuberepro.base.files import digest, is_script, leaves_its_folder
+from kuberepro.base.files import is_script, leaves_its_folder
 from kuberepro.downloads import packages
-from kuberepro.downloads.store import Store
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.scenario import expressions
 from kuberepro.scenario.builds import Build
 from kuberepro.scenario.subject import Subject
-
-
-@dataclass(frozen=True)
-class Executable:
-    path: Path
-    version: str  # 0.0.0 for one that is known only by its path
-    digest: str
-    is_own: bool = False  # a file of the user's, and not a download
-
-
-def has_executables(subject: Subject) -> bool:
-    return bool(subject.file and (subject.file.package or subject.file.versions))
-
-
-def full_version(store: Store, subject: Subject, wanted: str) -> str:
-    """Raises BadInput, with the versions that there are, if this is none of them."""
-    assert subject.file
-    if own := versions.newest_matching(wanted, list(subject.file.versions)):
-        return own
-    if not subject.file.package:
-        raise BadInput(f"{subject.name} has no version {wanted}; it has {', '.join(subject.file.versions) or 'none'}")
-    if subject.name == "kubectl" and wanted.count(".") == 2:
-        return wanted  # upstream has every patch
-    return packages.resolve(store, subject.file.package, wanted)[0]
-
-
-def known_versions(store: Store, subject: Subject) -> list[str]:
-    assert subject.file
-    published = packages.available(store, subject.file.package) if subject.file.package else {}
-    return sorted({*published, *subject.file.versions}, key=versions.parse)
-
-
-def locate(store: Store, subject: Subject, build: Build) -> Executable:
-    assert subject.file
-    if build.kind == "path":
-        return _own(subject, Path(build.value), "0.0.0")
-    version = full_version(store, subject, build.value)
-    if version in subject.file.versions:
-        return _own(subject, (subject.folder / subject.file.versions[version]).resolve(), version)
-    package = subject.file.package or ""
-    entry = packages.kubectl(store, version) if subject.name == "kubectl" else packages.conda(store, package, version)
-    pattern = subject.file.executable or f"bin/{subject.name}"
-    found = next((path for path in sorted(entry.path.glob(pattern)) if path.is_file()), None)
-    if not found:
-        raise Inconclusive(f"{package} {version} has no file {pattern}")
-    return Executable(found, version, f"sha256:{entry.sha256}")
-
-
-def _own(subject: Subject, path: Path, version: str) -> Executable:
-    assert subject.file
-    path = path / subject.name if path.is_dir() else path
-    run_directly = subject.kind == "tool" or "build.path" in subject.file.command[0]
-    if not path.is_file() or (run_directly and not os.access(path, os.X_OK)):
-        raise BadInput(f"{path} is not an executable file")
-    return Executable(path, version, digest(path), is_own=True)
+from kuberepro.subjects.sources.source import NO_VERSION, Executable
 
 
 def equip(sandbox: Sandbox, subject: Subject, executable: Executable) -> dict[str, Any]:
@@ -81,15 +25,15 @@ def equip(sandbox: Sandbox, subject: Subject, executable: Executable) -> dict[st
     variables = _variables(subject, executable, sandbox.namespace, workspace.home)
     if executable.path.is_file():
         workspace.add_plain_program(executable.path)
-    wanted = expressions.fill([subject.file.env, subject.file.files, subject.file.links], variables)
-    workspace.env |= {name: expressions.as_text(value) for name, value in wanted[0].items()}
-    for name in (*wanted[1], *wanted[2]):
+    env, files, links = expressions.fill([subject.file.env, subject.file.files, subject.file.links], variables)
+    workspace.env |= {name: expressions.as_text(value) for name, value in env.items()}
+    for name in (*files, *links):
         if leaves_its_folder(name):
             raise BadInput(f"{subject.name}: '{name}' is outside the case's home folder")
         (workspace.home / name).parent.mkdir(parents=True, exist_ok=True)
-    for name, text in wanted[1].items():
+    for name, text in files.items():
         (workspace.home / name).write_text(expressions.as_text(text), "utf-8")
-    for link in (workspace.bin / subject.name, *(workspace.home / name for name in wanted[2])):
+    for link in (workspace.bin / subject.name, *(workspace.home / name for name in links)):
         _link(link, executable)
     return variables
 
@@ -136,13 +80,13 @@ def _is_passed_on(subject: Subject, executable: Executable, command: list[str]) 
 def command_uses(subject: Subject, build: Build) -> bool:
     """Whether a controller's command can reach the build: by its path, by its version, or by a link to it."""
     assert subject.file
-    own = Path(build.value) if build.kind == "path" else subject.folder / subject.file.versions.get(build.value, "")
+    own = build.path or subject.folder / subject.file.versions.get(build.value, "")
     executable = Executable((own / subject.name if own.is_dir() else own).resolve(), build.value, "")
     command = subject.file.command
     if _is_passed_on(subject, executable, command) or subject.file.links:
         return True
     settings = _settings_for(subject, executable, command)
-    if build.kind == "version" and settings != _settings_for(subject, replace(executable, version="0.0.0"), command):
+    if build.version and settings != _settings_for(subject, replace(executable, version=NO_VERSION), command):
         return True
     return any(subject.name in re.split(r"[\s;&|]", word) for word in command)  # it is on PATH under that name
 

@@ -8,7 +8,14 @@ from pathlib import Path
 from kuberepro.base import locations
 from kuberepro.base.errors import BadFiles, BadInput, Problem, suggestion
 from kuberepro.base.files import is_circular
-from kuberepro.scenario.loading import Loader, Scenario
+from kuberepro.loading.loader import Loader
+from kuberepro.scenario.scenario import Scenario
+
+Words = str | Sequence[str]  # an option that may be repeated
+
+
+def as_list(words: Words) -> list[str]:
+    return [words] if isinstance(words, str) else list(words)
 
 
 def absolute(path: Path) -> Path:
@@ -76,9 +83,10 @@ def load_all(files: Iterable[Path]) -> list[Scenario]:
     return list(scenarios.values())
 
 
-def select(wanted: Sequence[str] = (), *, subjects: Sequence[str] = (), tags: Sequence[str] = ()) -> list[Scenario]:
+def select(wanted: Sequence[str | Path] = (), *, subject: Words = (), tag: Words = ()) -> list[Scenario]:
     """The scenarios that have one of the subjects and one of the tags, where any are given."""
-    scenarios = load_all(find(wanted))
+    scenarios = load_all(find([str(each) for each in wanted]))
+    subjects, tags = as_list(subject), as_list(tag)
     for label, asked, there in (
         ("subject", subjects, {each.subject.name for each in scenarios}),
         ("tag", tags, {tag for each in scenarios for tag in each.file.tags}),

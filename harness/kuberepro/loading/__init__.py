@@ -1,0 +1,1 @@
+"""From files to scenarios, in three stages: parse, expand, validate."""

@@ -1,0 +1,164 @@
+"""The third stage: checks the expressions, and how the parts of a scenario fit together."""
+
+import itertools
+import re
+
+from kuberepro.base import versions
+from kuberepro.base.errors import suggestion
+from kuberepro.kube.components import COMPONENTS
+from kuberepro.loading.expansion import UNKNOWN_SUBJECT
+from kuberepro.loading.parsing import BrokenStep
+from kuberepro.loading.problems import Problems
+from kuberepro.results.record import UNRECORDED
+from kuberepro.scenario import expressions, manifests
+from kuberepro.scenario.check import Check
+from kuberepro.scenario.fields import Location
+from kuberepro.scenario.model import TO_FILL_IN
+from kuberepro.scenario.scenario import Scenario
+from kuberepro.scenario.step import Step
+from kuberepro.steps.upgrade import TESTED, Upgrade
+
+
+class Validation:
+    def __init__(self, problems: Problems, scenario: Scenario) -> None:
+        self._problems = problems
+        self._scenario = scenario
+        self._file = scenario.file
+        self._earlier_steps: dict[str, Step] = {}  # by id
+
+    def run(self) -> None:
+        for index, step in enumerate(self._file.steps):
+            self._step(("steps", index), step)
+        self._outcomes()
+        self._proof()
+        self._known()
+        self._upgrade()
+
+    @property
+    def _variables(self) -> list[str]:
+        return ["ns", "cluster", *self._earlier_steps]
+
+    def _is_faulty(self, key: str) -> bool:
+        """Whether a key could not be parsed, so that nothing follows from its default."""
+        return key in self._problems.tree and key not in self._file.model_fields_set
+
+    def _step(self, where: Location, step: Step) -> None:
+        self._problems.computed_values(where, step.inputs(), self._variables)
+        for below, manifest in step.inline_manifests():
+            if flaw := manifests.flaw(manifest):
+                self._problems.add((*where, *below), flaw)
+        for named in step.named_files(self._scenario.folder):
+            self._computed_values_in(named.name)
+        if step.when:
+            self._condition((*where, "when"), step.when, [])
+        if step.id is not None:
+            self._id((*where, "id"), step.id)
+            self._earlier_steps[step.id] = step
+        for key, checks in step.check_lists.items():
+            self._checks((*where, key), checks, ["self", *step.result_fields] if key == "until" else [])
+
+    def _id(self, where: Location, name: str) -> None:
+        if name in self._earlier_steps or expressions.reserved(name):
+            self._problems.add(where, f"id '{name}' is taken, by an earlier step or by CEL")
+        elif not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
+            self._problems.add(where, f"id '{name}' must be letters, digits and _")
+
+    def _computed_values_in(self, file_name: str) -> None:
+        for tree in self._scenario.parsed.get(file_name, []):
+            in_file = Problems(self._scenario.folder / file_name, tree, self._problems.found)
+            in_file.computed_values((), tree, self._variables)
+
+    def _checks(self, where: Location, checks: list[Check], extra_variables: list[str]) -> None:
+        for index, check in enumerate(checks):
+            at = (*where, index)
+            self._checks((*at, "any"), check.any or [], extra_variables)
+            self._problems.computed_values(at, check.inputs(), self._variables)
+            if check.that and not check.that.startswith(TO_FILL_IN):
+                self._condition((*at, "that"), check.that, extra_variables + check.own_variables)
+            self._look_back(at, check)
+            self._log((*at, "log"), check)
+
+    def _log(self, where: Location, check: Check) -> None:
+        logs = [*COMPONENTS, self._file.subject]
+        if check.log and check.log not in logs:
+            self._problems.add(where, f"there is no log '{check.log}'; there are {', '.join(logs)}")
+
+    def _look_back(self, where: Location, check: Check) -> None:
+        """Recording starts with the step, so what to record must be known by then."""
+        step_id, ids = check.looks_back_to, list(self._earlier_steps)
+        if step_id and step_id not in ids:
+            self._problems.add(where, f"no earlier step has the id '{step_id}'{suggestion(step_id, ids)}")
+        elif step_id:
+            target = (source for _, source in expressions.find_computed([check.get, check.namespace, check.labels]))
+            used = {word for source in target for word in expressions.field_paths(source)}
+            for late in {path.partition(".")[0] for path in used} & set(ids[ids.index(step_id) :]):
+                message = f"what to get must be known before step '{step_id}' begins, so it cannot use '{late}'"
+                self._problems.add(where, f"{message}; get the kind, and select with 'like' or 'that'")
+
+    def _condition(self, where: Location, source: str, extra_variables: list[str]) -> None:
+        self._problems.expression(where, source, self._variables + extra_variables)
+        for path in expressions.field_paths(source):
+            name, field, *_ = [*re.split(r"[.\[]", path), ""]
+            step = self._earlier_steps.get(name)
+            if not step or not field or isinstance(step, BrokenStep):
+                continue
+            fields = (*step.result_fields, "skipped")
+            if field not in fields:
+                hint = suggestion(field, fields) or f"; it has {', '.join(fields)}"
+                self._problems.add(where, f"the result of step '{name}' has no '{field}'{hint}")
+
+    def _outcomes(self) -> None:
+        outcomes = self._file.outcomes
+        for name in ("buggy", "fixed"):
+            if name not in outcomes and "outcomes" in self._problems.tree:
+                self._problems.add(("outcomes",), f"outcome '{name}' is missing")
+        for name, checks in outcomes.items():
+            if name in (UNRECORDED, "inconclusive", "skipped"):
+                self._problems.add(("outcomes", name), f"'{name}' means something else in results; choose another name")
+            self._checks(("outcomes", name), checks, [])
+        if "fixed" in outcomes and all(map(_bare_absence, outcomes["fixed"])):
+            message = "'fixed' is made only of absences, which also hold before anything has happened; add 'for'"
+            self._problems.add(("outcomes", "fixed"), message)
+
+    def _outcome_name(self, where: Location, name: str) -> None:
+        outcomes = self._file.outcomes
+        if outcomes and name not in outcomes:
+            self._problems.add(where, f"there is no outcome '{name}'{suggestion(name, outcomes)}")
+
+    def _proof(self) -> None:
+        file, subject = self._file, self._scenario.subject
+        if subject is UNKNOWN_SUBJECT or self._is_faulty("proof"):
+            return
+        if not file.proof and not subject.follows_cluster:
+            self._problems.add(("proof",), f"'proof' must name a build of {subject.name} to run")
+        for text, outcome in file.proof.items():
+            self._outcome_name(("proof", text), outcome)
+            self._computed_values_in(text)
+        if file.open and "fixed" in file.proof.values():
+            self._problems.add(("open",), "'open' says that no fix exists, but 'proof' names a fixed build")
+
+    def _known(self) -> None:
+        claims = []
+        for outcome, ranges in self._file.known.items():
+            self._outcome_name(("known", outcome), outcome)
+            claims += [(versions.Range.parse(text), text, outcome) for text in ranges]
+        claims += [
+            (versions.Range.parse(build.version), f"proof {build.label}", outcome)
+            for build, outcome in self._scenario.proof.items()
+            if build.version and build.version.count(".") == 2
+        ]
+        for (first, text, outcome), (second, other_text, other) in itertools.combinations(claims, 2):
+            if outcome != other and first.overlaps(second):
+                self._problems.add(("known", outcome), f"'{text}' ({outcome}) overlaps '{other_text}' ({other})")
+
+    def _upgrade(self) -> None:
+        steps = self._file.steps
+        if self._is_faulty("cluster") or any(isinstance(step, BrokenStep) for step in steps):
+            return
+        reaches_tested = any(isinstance(step, Upgrade) and step.upgrade == TESTED for step in steps)
+        if reaches_tested != (self._file.cluster.start is not None):
+            self._problems.add(("cluster", "start"), "cluster.start and a step 'upgrade: tested' go together")
+
+
+def _bare_absence(check: Check) -> bool:
+    return not check.for_ and ((check.absent and not check.ever) or any(map(_bare_absence, check.any or [])))

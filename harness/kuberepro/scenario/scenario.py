@@ -1,0 +1,89 @@
+"""A scenario as it is run: its file, with its subject, its tools and the files that it names."""
+
+import hashlib
+import os
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from kuberepro.base import documents
+from kuberepro.base.errors import BadFiles, Problem
+from kuberepro.base.files import is_circular
+from kuberepro.kube.components import COMPONENTS
+from kuberepro.kube.discovery import defined_by
+from kuberepro.scenario import builds, manifests
+from kuberepro.scenario.model import ScenarioFile
+from kuberepro.scenario.subject import Subject
+
+_IGNORED = ("__pycache__", ".git", ".terraform", ".pytest_cache", ".tox", ".venv")
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    path: Path  # of scenario.yaml
+    file: ScenarioFile
+    subject: Subject
+    proof: dict[builds.Build, str]
+    parsed: dict[str, Any]  # the files that steps and proofs name
+    tools: dict[str, tuple[Subject, str | None]]  # beside the subject, each with its version if one is named
+    missing: dict[builds.Build, Problem] = field(default_factory=dict)  # proof builds whose files are not there
+
+    @property
+    def folder(self) -> Path:
+        return self.path.parent
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    def expected(self, build: builds.Build) -> str:
+        return builds.expected(self.file, self.proof, build, self.subject)
+
+    @property
+    def runs_commands(self) -> bool:
+        return any(step.command for step in self.file.steps)
+
+    @property
+    def exclusive(self) -> bool:
+        """Also when it restarts the control plane, or reads a log that other cases would write to."""
+        reads_log = any(check.log in COMPONENTS for check in self.file.checks())
+        return self.file.cluster.exclusive or reads_log or any(step.needs for step in self.file.steps)
+
+    @property
+    def telltale_crds(self) -> list[dict[str, Any]]:
+        """The CRDs by which a cluster shows that it has the subject installed."""
+        present = [build for build in self.proof if build not in self.missing]
+        of_first_build = self.parsed.get(present[0].label, []) if present else []
+        return list(filter(defined_by, [*self.subject.crds, *of_first_build]))
+
+    @cached_property
+    def contents(self) -> list[Path]:
+        found = []
+        for parent, folders, names in os.walk(self.folder, followlinks=True):
+            folders[:] = [name for name in folders if _belongs(Path(parent, name))]
+            found += [Path(parent, name) for name in names]
+        return sorted(filter(Path.is_file, found))
+
+    @cached_property
+    def hash(self) -> str:
+        digest = hashlib.sha256()
+        for file in self.contents:
+            digest.update(f"{file.relative_to(self.folder)}\0".encode() + hashlib.sha256(file.read_bytes()).digest())
+        return digest.hexdigest()
+
+    @cached_property
+    def footprint(self) -> list[dict[str, Any]]:
+        """What it may create, as far as files tell: its steps' objects, and any that its tools could read."""
+        trees = [step.creates(self.parsed) for step in self.file.steps]
+        for file in self.contents if self.runs_commands else ():
+            if file.suffix in manifests.SUFFIXES and file != self.path and file.name not in self.parsed:
+                with suppress(BadFiles):  # a chart's templates, say
+                    trees.append(documents.read(file))
+        return [each for each in manifests.unwrap(trees) if not manifests.flaw(each)]
+
+
+def _belongs(folder: Path) -> bool:
+    """Not a cache, not a link that leads back up, and not results, which land here when a run starts from inside."""
+    return folder.name not in _IGNORED and not is_circular(folder) and not any(folder.glob("runs/*/plan.json"))

@@ -1,0 +1,46 @@
+"""The step `delete`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from kuberepro.scenario import manifests
+from kuberepro.scenario.step import NamedFile
+from kuberepro.steps.context import Context, StepResult
+from kuberepro.steps.exchange import Exchange, exchange
+from kuberepro.steps.manifest_step import Manifests, ManifestStep, check_manifest, is_own_namespace, object_path
+
+
+class Delete(ManifestStep):
+    key = "delete"
+
+    delete: Manifests
+    """Deletes `KIND/NAME`, or the objects of manifests. It does not wait until they are gone."""
+
+    def named_files(self, folder: Path) -> Iterator[NamedFile]:
+        return (each for each in super().named_files(folder) if _is_a_file_name(each.name, folder))
+
+
+def _is_a_file_name(text: str, folder: Path) -> bool:
+    """As opposed to KIND/NAME."""
+    return "/" not in text or (text.endswith(manifests.SUFFIXES) and (folder / text).parent.is_dir())
+
+
+def perform(step: Delete, context: Context) -> StepResult:
+    sandbox = context.sandbox
+
+    def send_all(requests: Exchange) -> None:
+        for item in step.objects(sandbox.scenario.parsed, sandbox.variables.fill):
+            if not requests.send("DELETE", _path_of(item, step, requests)).ok:
+                break
+
+    return exchange(step, context, send_all)
+
+
+def _path_of(item: Any, step: Delete, requests: Exchange) -> str:
+    if isinstance(item, str):
+        return requests.path(item)
+    check_manifest(item)
+    if is_own_namespace(requests, item):
+        return f"/api/v1/namespaces/{requests.sandbox.namespace}"
+    return object_path(step, requests, item)

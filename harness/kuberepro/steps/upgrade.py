@@ -1,0 +1,34 @@
+"""The step `upgrade`."""
+
+from pydantic import field_validator
+
+from kuberepro.base import versions
+from kuberepro.kube.capabilities import Capability
+from kuberepro.scenario.fields import Text
+from kuberepro.scenario.step import Step
+from kuberepro.steps.context import Context, StepResult
+
+TESTED = "tested"
+
+
+class Upgrade(Step):
+    key = "upgrade"
+    needs = frozenset({Capability.UPGRADE})
+
+    upgrade: Text
+    """Restarts the control plane on the same etcd, at a version or at `tested`, the case's own. `local` only."""
+
+    @field_validator("upgrade")
+    @classmethod
+    def _is_a_version(cls, text: str) -> str:
+        if text != TESTED:
+            versions.parse(text)
+        return text
+
+
+def perform(step: Upgrade, context: Context) -> StepResult:
+    environment = context.sandbox.environment
+    environment.upgrade(None if step.upgrade == TESTED else step.upgrade)
+    context.sandbox.variables.set_version(environment.cluster.running_version)
+    context.record.detail = f"the server is now {environment.cluster.running_version}"
+    return {}
