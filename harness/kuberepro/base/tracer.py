@@ -59,6 +59,18 @@ def _sender_of_signal(pid: int) -> int:
     return int(struct.unpack_from("i", info, 16)[0])
 
 
+def _take_stop(pid: int) -> int | None:
+    """The event and the signal for which a thread has stopped. None if its process has begun to exit since.
+
+    Waiting would never end then: a first thread is not reported as dead until we have reaped the others.
+    """
+    try:
+        info = os.waitid(os.P_PID, pid, os.WSTOPPED | os.WNOHANG | _ALL_CHILDREN)
+    except ChildProcessError:
+        return None
+    return info.si_status if info else None
+
+
 def _follow(report: int) -> None:
     """Reports events until no traced process is left."""
     programs: dict[int, bytes] = {}
@@ -83,10 +95,13 @@ def _follow(report: int) -> None:
             asked_to_stop = number in (_HUP, _INT, _TERM) and sender != pid and sender in programs
             if not asked_to_stop and number != _PIPE:
                 write(b"signal", pid, number)
-        status = os.waitpid(pid, _ALL_CHILDREN)[1]
-        if not os.WIFSTOPPED(status):
+        if info.si_code in (os.CLD_EXITED, os.CLD_KILLED, os.CLD_DUMPED):
+            os.waitpid(pid, _ALL_CHILDREN)
             continue
-        event, signal = status >> 16, os.WSTOPSIG(status)
+        stop = _take_stop(pid)
+        if stop is None:
+            continue
+        event, signal = stop >> 8, stop & 0xFF
         if event == _EXEC_EVENT:
             programs[pid] = _program_of(pid)
             write(b"exec", pid, 0)
