@@ -29,7 +29,10 @@ def parse_scenario(problems: Problems) -> ScenarioFile:
     if isinstance(tree.get("outcomes"), dict):
         outcomes = tree["outcomes"].items()
         tree["outcomes"] = {name: _parse_checks(problems, ("outcomes", name), each) for name, each in outcomes}
-    file = problems.parse(ScenarioFile, (), tree, fallback={"title": "", "outcomes": {}})
+    fallback: dict[str, Any] = {"title": "", "outcomes": {}}
+    if isinstance(tree.get("known"), dict):  # its outcomes' names can be checked even if a range is faulty
+        fallback["known"] = {name: [] for name in tree["known"]}
+    file = problems.parse(ScenarioFile, (), tree, fallback)
     assert file
     return file
 
