@@ -1,6 +1,12 @@
 # Tools. Each row is VERSION: [conda-forge build, SHA-256].
 # Other versions and platforms are looked up in conda-forge's index, and checked against the checksum given there.
 linux-64:
+  crane:
+    0.21.6: [hfc2019e_0.conda, 9ea6c7b64f5599813539a0c28f8a1359efe8fc05ac32fdc30793e0d5927d6ae9]
+  kustomize:
+    5.8.1: [ha8f183a_0.conda, be2209a7226f840c39efa6a794706dbabcea5638fa4c31c658b513a95d3c8856]
+  uv:
+    0.12.21: [h841d291_0.conda, 89dae92f8e08497e363634fb3906c62a2b09c8831845ad724a1d1e7a13acfdde]
   kubernetes-helm:
     3.9.0: [h519d9b9_0.tar.bz2, ea5c060045f82074f55ace9621591f56570e2e9e8ea689cd5b1b55f6782b99da]
     3.14.4: [h519d9b9_1.conda, e9f68e3e6d9c9211c7a1c4971ae8aaa7c8449ddb26c92b69c9bb3f833f56f731]

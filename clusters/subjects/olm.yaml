@@ -1,7 +1,10 @@
 kind: controller
-description: Operator Lifecycle Manager. A path is its `catalog` executable.
+description: Operator Lifecycle Manager. A build is an image, a folder with `catalog` and `olm`, or `catalog` alone.
+image: (( "quay.io/operator-framework/olm:v" + build.version ))
+processes:  # their /healthz answers 200 from the start, so their logs say when they are ready
+  catalog: {executable: /bin/catalog, ready: starting workers}
+  olm-operator: {executable: /bin/olm, ready: Starting workers}
 crds: crds/olm.yaml
-ready: starting workers  # its /healthz answers 200 from the start
 scaffolding: [operatorgroup-status]
 stand_ins:
   prebug: {model: olm, replaces: 0.21.2}

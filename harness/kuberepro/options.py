@@ -46,6 +46,7 @@ class Options:
     reports: Path = _option(Path("reports"), "where results are stored", type=Path, metavar="DIR")
     keep_on_failure: bool = _option(False, "keep the cluster and namespace of a case that did not pass")
     offline: bool = _option(False, "use only what is in the cache")
+    pull: bool = _option(False, "download the images of the releases that scenarios name")
     upstream: bool = _option(False, "local: choose this backend even where no control plane is pinned, as on Arm")
     image: str | None = _option(None, "kind, k3s: the node image to use instead of the pinned one", metavar="REF")
     kubeconfig: Path | None = _option(None, "existing: the cluster's kubeconfig", type=Path, metavar="FILE")
@@ -99,6 +100,7 @@ class OptionKeywords(TypedDict, total=False):
     reports: str | Path
     keep_on_failure: bool
     offline: bool
+    pull: bool
     upstream: bool
     image: str | None
     kubeconfig: str | Path | None

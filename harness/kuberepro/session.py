@@ -1,11 +1,12 @@
 """What the three fronts share: a backend, a planner and a runner that stores its results."""
 
 from collections.abc import Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from functools import cached_property
 from typing import Self
 
 from kuberepro.backends.choice import choose
+from kuberepro.base.scheduling import awaited
 from kuberepro.options import Options
 from kuberepro.reporting import allure_results
 from kuberepro.reporting.terminal import Display
@@ -14,13 +15,6 @@ from kuberepro.results.store import RunFolder
 from kuberepro.running.case import Case
 from kuberepro.running.plan import Planner
 from kuberepro.running.runner import Runner
-
-
-def awaited(future: Future[Result]) -> Result:
-    """In short waits: a signal that the kernel hands to another thread does not wake this one, which must handle it."""
-    while not wait([future], timeout=0.2).done:
-        pass
-    return future.result()
 
 
 class Session:
@@ -47,6 +41,8 @@ class Session:
         return self.runner.submit(cases)
 
     def run(self, cases: Sequence[Case]) -> list[Result]:
+        """Raises BadInput, before any cluster starts, if a build cannot be made or its manifests do not render."""
+        self.runner.check_ahead(cases)
         return list(map(awaited, self.submit(cases)))
 
     def _finished(self, result: Result) -> None:

@@ -46,14 +46,8 @@ def test_a_source(add_module, monkeypatch, warm):
             def has(self, build):
                 return bool(build.version) and self.file.package == "shelf:tool"
 
-            def versions(self, store):
-                return ["1.0.0"]
-
-            def full_version(self, store, wanted):
-                return "1.0.0"
-
             def fetch(self, store, build):
-                return Executable(self.subject.folder / "1.0.0", "1.0.0", "sha256:shelf")
+                return [Executable(self.subject.folder / "1.0.0", "1.0.0", "sha256:shelf")]
     """
     add_module("kuberepro.subjects.sources", "shelf", source)
     monkeypatch.setattr(source_choice, "NAMES", (*source_choice.NAMES, "shelf"))

@@ -1,4 +1,4 @@
-"""`bisect`: finds the versions at which an outcome changes."""
+"""`bisect`: finds the versions or commits at which an outcome changes."""
 
 import sys
 from dataclasses import dataclass, field
@@ -16,17 +16,21 @@ from kuberepro.results.record import Evidence, Result
 from kuberepro.running import bisection
 from kuberepro.running.bisection import Outcomes, Transition
 from kuberepro.running.own_command import run_against
+from kuberepro.scenario import builds
+from kuberepro.scenario.scenario import Scenario
 from kuberepro.session import Session
+from kuberepro.subjects.sources.git import GitSource
 
 _SKIP = 125  # as for `git bisect run`
 
 
 @dataclass
 class Bisection:
-    outcomes: Outcomes  # of each version that was tried, oldest first; None where it gave no verdict
+    outcomes: Outcomes  # of each version or commit that was tried, oldest first; None where it gave no verdict
     known: dict[str, list[str]] | None = None  # for the scenario's `known`, if real releases were measured
     evidence: Evidence = "real"
     results: list[Result] = field(default_factory=list)
+    unusable: dict[str, str] = field(default_factory=dict)  # why a commit or a version could not be built
     troubles: list[str] = field(default_factory=list)
 
     @property
@@ -48,7 +52,7 @@ def bisect(
     console: Console | None = None,
     **options: Unpack[OptionKeywords],
 ) -> Bisection:
-    """As `kuberepro bisect`: searches the versions of a scenario's subject, or of Kubernetes with a shell command."""
+    """As `kuberepro bisect`: searches a subject's versions or commits, or Kubernetes versions with a command."""
     if bool(scenario) == bool(exec):
         raise BadInput("bisect takes either a scenario or a command")
     if options.get("build"):
@@ -69,21 +73,46 @@ def _by_scenario(session: Session, console: Console, name: str, first: str | Non
     scenario, *others = catalog.select([name])
     if others:
         raise BadInput(f"bisect takes one scenario, and '{name}' names {len(others) + 1}")
-    candidates = _between(session.planner.subject_versions(scenario), first, last)
+    over_commits = any((bound or "").startswith("git:") for bound in (first, last))
     results: list[Result] = []
+    unusable: dict[str, str] = {}
 
     def measure(wanted: list[str]) -> Outcomes:
-        finished = session.run([session.planner.at_version(scenario, each) for each in wanted])
+        cases = {}
+        for each in wanted:
+            case = (session.planner.at_commit if over_commits else session.planner.at_version)(scenario, each)
+            try:
+                session.runner.check_ahead([case])
+            except BadInput as error:
+                unusable[each] = str(error)
+            else:
+                cases[each] = case
+        finished = dict(zip(cases, session.run(list(cases.values())), strict=True))
         if console.was_interrupted:
             raise Cancelled
-        results.extend(finished)
-        return {version: result.observed for version, result in zip(wanted, finished, strict=True)}
+        results.extend(finished.values())
+        return {each: finished[each].observed if each in finished else None for each in wanted}
 
     with console.attending(session):
+        if over_commits:
+            outcomes = bisection.search(_commits(session, scenario, first, last), measure, lambda _: "one line")
+            return Bisection(outcomes, None, "real", results, unusable)
+        candidates = _between(session.planner.subject_versions(scenario), first, last)
         outcomes = bisection.search(candidates, measure)
     if any(each.evidence == "stand-in" and each.observed for each in results):
-        return Bisection(outcomes, None, "stand-in", results)
-    return Bisection(outcomes, bisection.known(candidates, outcomes), "real", results)
+        return Bisection(outcomes, None, "stand-in", results, unusable)
+    return Bisection(outcomes, bisection.known(candidates, outcomes), "real", results, unusable)
+
+
+def _commits(session: Session, scenario: Scenario, first: str | None, last: str | None) -> list[str]:
+    bounds = [first or "", last or "git:HEAD"]
+    if not all(each.startswith("git:") for each in bounds):
+        raise BadInput("to search commits, give the oldest as --from git:REF, and any --to as git:REF too")
+    oldest, newest = (builds.parse_build(each, scenario.subject, Path.cwd()).value for each in bounds)
+    commits = GitSource(scenario.subject).repository(session.backend.store).commits_between(oldest, newest)
+    if len(commits) < 2:
+        raise BadInput(f"bisect needs at least two commits, and '{oldest}' is '{newest}'")
+    return commits
 
 
 def _between(candidates: list[str], first: str | None, last: str | None) -> list[str]:

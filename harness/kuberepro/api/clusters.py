@@ -105,6 +105,12 @@ class Namespace:
         tree = {key.rstrip("_"): value for key, value in keys.items()}
         problems = Problems(Path("step"), tree, [])
         step = parse_step(problems, (), tree)
+        for where, message in step.problems(sandbox.scenario.subject, {}):
+            problems.add(where, message)
+        for capability in step.needs - sandbox.environment.cluster.capabilities:
+            problems.add((), f"the step needs to {capability.value}, which this cluster cannot do")
+        if any(check.requests or check.metrics not in (None, "kube-apiserver") for check in step.checks()):
+            problems.add((), "only a scenario can check requests, or other metrics than the API server's")
         if problems.found:
             raise BadInput("; ".join(problem.message for problem in problems.found))
         try:

@@ -24,7 +24,7 @@ def create(name: str, options: Options, store: Store) -> Backend:
 
 def choose(options: Options, notify: Callable[[str], None], progress: Progress) -> Backend:
     """The backend that the options name or imply. Raises BadInput if it cannot run here."""
-    store = Store(offline=options.offline, progress=progress)
+    store = Store(offline=options.offline, pull=options.pull, progress=progress)
     name = options.backend or ("existing" if options.kubeconfig or options.context else "local")
     backend = create(name, options, store)
     if not options.backend and name == "local" and not options.upstream and (backend.lacks() or not backend.pinned()):

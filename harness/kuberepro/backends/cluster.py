@@ -10,10 +10,14 @@ from typing import Any, ClassVar, Self
 from kuberepro.base import versions
 from kuberepro.base.errors import BadInput, Inconclusive, Outage
 from kuberepro.downloads.store import Store
-from kuberepro.kube.api import Api
+from kuberepro.kube.api import Api, Response
 from kuberepro.kube.audit import Audit
 from kuberepro.kube.capabilities import Capability
 from kuberepro.options import Options
+
+TESTED = "tested"  # in place of a version: the case's own build
+# An API server that is asked to stop waits a minute for its watches to end, so a component is killed after this.
+STOP_GRACE_SECONDS = 3
 
 Pairs = tuple[tuple[str, str], ...]
 
@@ -30,7 +34,8 @@ class ClusterSpec:
     kubelet: bool = False  # pods really run
     nodes: int = 0  # real ones
     exclusive: bool = False
-    needs: frozenset[Capability] = frozenset()  # for the case's steps
+    needs: frozenset[Capability] = frozenset()  # for the case's steps and checks
+    routes_services: bool = False  # where it can, it lets a process on this machine stand behind a Service
     fresh: bool = False  # not a warm one
     manual: bool = False  # the one that `up` keeps for people, if there is one
     owner: str = ""  # keeps otherwise equal specs apart
@@ -65,6 +70,8 @@ class Cluster:
     used: bool = False  # a warm one on which earlier runs have been
     reusable: bool = False  # set when a run ends, if it has left nothing that could affect the next
     altered: str | None = None  # for one that cannot be replaced: a change that we cannot take back
+    folder: Path | None = None  # of a control plane on this machine; it lasts as long as the cluster
+    stopped: set[str] = field(default_factory=set)  # the components that a step has stopped
     custom_controllers: bool = False
     audit: Audit | None = None
     openshift: str | None = None
@@ -107,6 +114,18 @@ class Cluster:
     def restart_controllers(self) -> None:
         """Replaces the controller manager, and does not wait until it is ready. Takes RESTART_CONTROLLERS."""
         raise NotImplementedError
+
+    def stop_component(self, name: str, signal: int) -> None:
+        """Returns once it has ended. Takes STOP_COMPONENTS."""
+        raise NotImplementedError
+
+    def start_component(self, name: str, version: str | None = None) -> None:
+        """Starts one that was stopped, and does not wait for it. A version, or `tested`, takes MIX_VERSIONS."""
+        raise NotImplementedError
+
+    def metrics(self, name: str) -> Response:
+        """A component's answer for /metrics. Any but the API server's takes COMPONENT_METRICS."""
+        return self.api.read("/metrics")
 
     def load_image(self, image: str) -> tuple[str, set[str]]:
         """Loads an image or an archive. Gives its name, and the IDs by which pods may call it. Takes LOAD_IMAGES."""

@@ -90,7 +90,7 @@ def _connected(config: str, folder: Path, image: str, spec: ClusterSpec) -> Iter
     access = kubeconfig.first_access(yaml.safe_load(config))
     api = Api(kubeconfig.direct(access, folder))
     try:
-        wait_for("the API server", lambda: api.request("GET", "/readyz", timeout=5).ok, pause=0.1)
+        readiness.wait_for_api_server(api, lambda: None)
         version = readiness.server_version(api)
         readiness.wait_for_controllers(api, version, lambda: None, probe=not spec.custom_controllers)
         yield Cluster(

@@ -3,20 +3,25 @@
 import json
 import math
 import os
+import signal
 import socket
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 
-from kuberepro.backends.cluster import ClusterSpec
-from kuberepro.backends.readiness import server_version, wait_for_controllers
+from kuberepro.backends import service_router
+from kuberepro.backends.cluster import STOP_GRACE_SECONDS, ClusterSpec
+from kuberepro.backends.readiness import server_version, wait_for_api_server, wait_for_controllers
 from kuberepro.base import versions
 from kuberepro.base.errors import Outage, Skip
 from kuberepro.base.processes import Group, Process
+from kuberepro.base.sockets import free_port
 from kuberepro.base.waiting import until, wait_for
 from kuberepro.base.watchdog import scratch
 from kuberepro.kube import audit, kubeconfig
-from kuberepro.kube.api import Api
+from kuberepro.kube.api import Api, Response
+from kuberepro.kube.capabilities import Capability
 from kuberepro.kube.certificates import Authority
 from kuberepro.kube.components import PROGRAMS
 
@@ -53,7 +58,9 @@ class ControlPlane:
         self.folder = stack.enter_context(scratch())
         self._group = stack.enter_context(Group(self.folder))
         self.processes: dict[str, Process] = {}
-        self._commands: dict[str, tuple[Path, dict[str, str]]] = {}
+        self._releases: dict[str, tuple[Path, str]] = {}  # from which each component last ran
+        self._metrics_ports: dict[str, int] = {}
+        self._router = service_router.start(stack, self.folder) if spec.routes_services else None
         self._start("etcd", etcd, self._etcd_flags())
         threading.Thread(target=self._end_with_etcd, daemon=True).start()
 
@@ -86,11 +93,27 @@ class ControlPlane:
             raise Outage(faults[0])
 
     def restart_controllers(self) -> None:
-        """Starts a new controller manager, which adds to the old one's log. It does not wait until that is ready."""
+        """Starts a new controller manager. It does not wait until that is ready."""
         self.check_alive()
-        old = self.processes.pop("kube-controller-manager")
-        old.kill()
-        self._start("kube-controller-manager", *self._commands["kube-controller-manager"], log=old.stdout)
+        self.stop("kube-controller-manager", signal.SIGKILL)
+        self.start("kube-controller-manager")
+
+    def stop(self, name: str, signal_number: int) -> None:
+        self.processes.pop(name).stop(signal_number, STOP_GRACE_SECONDS)
+        if name == "kube-apiserver":
+            self.api.close()
+
+    def start(self, name: str, release: tuple[Path, str] | None = None) -> None:
+        """Starts a component of Kubernetes: from a folder of binaries with its version, or as it last ran."""
+        binaries, version = self._releases[name] = release or self._releases[name]
+        numbers = versions.parse(version)
+        flags = self._apiserver_flags(numbers) if name == "kube-apiserver" else self._controller_flags(name, numbers)
+        self._start(name, binaries / name, flags)
+
+    def metrics(self, name: str) -> Response:
+        api = Api(replace(self.api.endpoint, server=f"https://127.0.0.1:{self._metrics_ports[name]}"))
+        with closing(api):
+            return api.read("/metrics")
 
     def _end_with_etcd(self) -> None:
         """Without etcd the API server answers nothing, and requests in flight would wait out their timeouts."""
@@ -99,42 +122,38 @@ class ControlPlane:
             server.kill()
 
     def log(self, name: str) -> str:
-        return self.processes[name].output()
+        """All that it has logged, also before it was restarted."""
+        return self._log_file(name).read_text("utf-8", "replace")
+
+    def _log_file(self, name: str) -> Path:
+        return self.folder / f"{name}.log"
 
     def run(self, binaries: Path, version: str) -> None:
         """Starts Kubernetes, in place of any that is running."""
         for name in reversed(PROGRAMS):
             if name in self.processes:
-                self.processes.pop(name).kill()
-        self.api.close()
-        release = versions.parse(version)
+                self.stop(name, signal.SIGKILL)
+            self._log_file(name).write_bytes(b"")  # the old version's lines must not count for the new one
         # The API server would back off for a second if etcd were not there yet.
         wait_for("etcd", (self.folder / "etcd.sock:0").exists, self.check_alive, pause=0.005)
-        self._start("kube-apiserver", binaries / "kube-apiserver", self._apiserver_flags(release))
-        wait_for("the API server", lambda: self.api.request("GET", "/readyz", timeout=5).ok, self.check_alive)
-        shared = {"kubeconfig": "kubeconfig", "leader-elect": "false", "secure-port": "0"}
-        # Their insecure ports are on every interface. The scheduler has one up to 1.22, and the flag is gone in 1.24.
-        shared |= {"port": "0"} if release < (1, 23) else {}
-        shared |= {"kube-api-qps": "500", "kube-api-burst": "1000"}
-        controllers = {
-            "service-account-private-key-file": "accounts.key",
-            "root-ca-file": "ca.crt",
-            "flex-volume-plugin-dir": "flex",  # the default is under /usr, where it would make a folder
-        }
-        self._start("kube-controller-manager", binaries / "kube-controller-manager", shared | controllers)
-        self._start("kube-scheduler", binaries / "kube-scheduler", shared)
+        self.start("kube-apiserver", (binaries, version))
+        wait_for_api_server(self.api, self.check_alive)
+        self.start("kube-controller-manager", (binaries, version))
+        self.start("kube-scheduler", (binaries, version))
         wait_for_controllers(self.api, version, self.check_alive, probe=not self._spec.custom_controllers)
         self.version = server_version(self.api)
 
-    def _start(self, name: str, program: Path, defaults: dict[str, str], log: Path | None = None) -> None:
-        self._commands[name] = program, defaults
+    def _start(self, name: str, program: Path, defaults: dict[str, str]) -> None:
         wanted = self._spec.flags_of(name) if name in PROGRAMS else {}
         if unsafe := _LISTENER_FLAGS & set(wanted):
             raise Skip(f"--{min(unsafe)} cannot be set: what we start listens on loopback only, with authentication")
         argv = [str(program), *(f"--{flag}={value}" for flag, value in (defaults | wanted).items())]
         env = {"PATH": os.defpath, "HOME": str(self.folder), "TMPDIR": str(self.folder), **_GO_ENV}
-        env |= _ETCD_ENV if name == "etcd" else {}
-        self.processes[name] = self._group.start(name, argv, env=env, cwd=self.folder, log=log)
+        if name == "etcd":
+            env |= _ETCD_ENV
+        elif name == "kube-apiserver" and self._router:
+            env["HTTPS_PROXY"] = self._router
+        self.processes[name] = self._group.start(name, argv, env=env, cwd=self.folder, log=self._log_file(name))
 
     @staticmethod
     def _etcd_flags() -> dict[str, str]:
@@ -149,6 +168,24 @@ class ControlPlane:
             "heartbeat-interval": "40",
             "election-timeout": "200",
         }
+
+    def _controller_flags(self, name: str, release: versions.Version) -> dict[str, str]:
+        """The flags of the controller manager or the scheduler."""
+        flags = {"kubeconfig": "kubeconfig", "leader-elect": "false", "secure-port": "0"}
+        flags |= {"kube-api-qps": "500", "kube-api-burst": "1000"}
+        # Their insecure ports are on every interface. The scheduler has one up to 1.22, and the flag is gone in 1.24.
+        if release < (1, 23):
+            flags["port"] = "0"
+        if name == "kube-controller-manager":
+            flags |= {"service-account-private-key-file": "accounts.key", "root-ca-file": "ca.crt"}
+            flags["flex-volume-plugin-dir"] = "flex"  # the default is under /usr, where it would make a folder
+        if Capability.COMPONENT_METRICS in self._spec.needs:
+            port = self._metrics_ports.setdefault(name, free_port())
+            flags |= {"bind-address": "127.0.0.1", "secure-port": str(port)}
+            flags |= {"tls-cert-file": "server.crt", "tls-private-key-file": "server.key", "client-ca-file": "ca.crt"}
+            flags |= {"authentication-kubeconfig": "kubeconfig", "authorization-kubeconfig": "kubeconfig"}
+            flags["authentication-skip-lookup"] = "true"
+        return flags
 
     def _apiserver_flags(self, release: versions.Version) -> dict[str, str]:
         return {

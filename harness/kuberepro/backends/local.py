@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kuberepro.backends import warm
-from kuberepro.backends.cluster import Backend, Cluster, ClusterSpec, check_version
+from kuberepro.backends.cluster import TESTED, Backend, Cluster, ClusterSpec, check_version
 from kuberepro.backends.control_plane import ControlPlane
 from kuberepro.base import processes, versions
 from kuberepro.base.errors import BadInput, Skip
 from kuberepro.base.files import digest
 from kuberepro.downloads import packages
 from kuberepro.downloads.store import CacheEntry
+from kuberepro.kube.api import Response
 from kuberepro.kube.capabilities import Capability
 from kuberepro.kube.components import COMPONENTS, PROGRAMS
 
@@ -34,7 +35,16 @@ class Release(NamedTuple):
 class LocalCluster(Cluster):
     """A control plane whose processes are our children."""
 
-    capabilities = frozenset({Capability.UPGRADE, Capability.RESTART_CONTROLLERS})
+    capabilities = frozenset(
+        {
+            Capability.UPGRADE,
+            Capability.RESTART_CONTROLLERS,
+            Capability.STOP_COMPONENTS,
+            Capability.MIX_VERSIONS,
+            Capability.COMPONENT_METRICS,
+            Capability.REACH_LOOPBACK,
+        }
+    )
 
     plane: ControlPlane
     find_release: Callable[[str | None], Release]  # by version; None is the one under test
@@ -55,6 +65,19 @@ class LocalCluster(Cluster):
 
     def restart_controllers(self) -> None:
         self.plane.restart_controllers()
+
+    def stop_component(self, name: str, signal: int) -> None:
+        self.plane.stop(name, signal)
+
+    def start_component(self, name: str, version: str | None = None) -> None:
+        if not version:
+            self.plane.start(name)
+            return
+        release = self.find_release(None if version == TESTED else version)
+        self.plane.start(name, (release.folder, release.version))
+
+    def metrics(self, name: str) -> Response:
+        return super().metrics(name) if name == "kube-apiserver" else self.plane.metrics(name)
 
 
 class Local(Backend):
@@ -130,12 +153,15 @@ class Local(Backend):
         """A warm cluster, if one fits. A cluster that may have to be kept after the run starts as a warm one."""
         if spec.version and spec.manual:
             return warm.manual(stack, spec.version)
-        if not spec.version or replace(spec, owner="") != ClusterSpec(spec.version):
+        if not spec.version or replace(spec, owner="", routes_services=False) != ClusterSpec(spec.version):
             return None
         if not self._has_borrowed:
             self._has_borrowed = True
             warm.drop_kept(spec.version)
-        return warm.borrow(stack, spec.version, unused=bool(spec.owner), or_start=self.options.keep_on_failure)
+        found = None if spec.routes_services else warm.borrow(stack, spec.version, unused=bool(spec.owner))
+        if not found and self.options.keep_on_failure:
+            return warm.start_for_one_run(stack, spec.version, routes_services=spec.routes_services)
+        return found
 
     def launch(self, stack: ExitStack, spec: ClusterSpec) -> LocalCluster:
         """Starts a new cluster, which stops with the stack."""
@@ -153,6 +179,7 @@ class Local(Backend):
             digests=tested.digests,
             custom_controllers=spec.custom_controllers,
             audit=plane.audit,
+            folder=plane.folder,
             plane=plane,
             find_release=lambda wanted: self._binaries(self.resolve(wanted), None) if wanted else tested,
         )

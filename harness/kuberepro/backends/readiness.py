@@ -16,6 +16,19 @@ def server_version(api: Api) -> str:
     return str(api.call("GET", "/version")["gitVersion"])
 
 
+def wait_for_api_server(api: Api, check_alive: Callable[[], None]) -> None:
+    wait_for("the API server", lambda: api.request("GET", "/readyz", timeout=5).ok, check_alive)
+
+
+def wait_for_component(name: str, api: Api, check_alive: Callable[[], None]) -> None:
+    """Waits until the scheduler or the controller manager reacts to a probe."""
+    if name == "kube-scheduler":
+        probes.wait_for_scheduler(api, "kube-system", check_alive)
+    else:
+        probes.wait_for_garbage_collector(api, "kube-system", _POD_TEMPLATES, check_alive)
+        probes.wait_for_quota_controller(api, "kube-system", _POD_TEMPLATES, check_alive)
+
+
 def wait_for_namespace(api: Api, namespace: str, version: str, check_alive: Callable[[], None]) -> None:
     """Waits for the objects that every namespace gets. Pods are refused until its account is there."""
     release = versions.parse(version)
@@ -48,9 +61,8 @@ def wait_for_controllers(api: Api, version: str, check_alive: Callable[[], None]
     wait_for_namespace(api, "default", version, check_alive)
     if probe:
         wait_for_namespace(api, "kube-system", version, check_alive)
-        probes.wait_for_scheduler(api, "kube-system", check_alive)
-        probes.wait_for_garbage_collector(api, "kube-system", _POD_TEMPLATES, check_alive)
-        probes.wait_for_quota_controller(api, "kube-system", _POD_TEMPLATES, check_alive)
+        wait_for_component("kube-scheduler", api, check_alive)
+        wait_for_component("kube-controller-manager", api, check_alive)
 
 
 def ready_nodes(api: Api) -> list[Object] | None:

@@ -31,6 +31,7 @@ from kuberepro.kube.capabilities import Capability
 from kuberepro.kube.certificates import Authority
 
 MANUAL = "manual"
+ROUTED = "-routed"  # ends the name of a slot whose cluster routes Services
 FOR_RUNS = ("run-1", "run-2")
 
 Condition = Literal["unused", "clean", "dirty", "kept"]
@@ -139,8 +140,8 @@ def manual(stack: ExitStack, version: str) -> Cluster | None:
     return _connect(stack, slot) if slot.state() else None
 
 
-def borrow(stack: ExitStack, version: str, *, unused: bool, or_start: bool) -> Cluster | None:
-    """A cluster that is ours until the stack closes. With `or_start`, one is started for this run if none is free."""
+def borrow(stack: ExitStack, version: str, *, unused: bool) -> Cluster | None:
+    """A cluster that is ours until the stack closes, if one is free."""
     found: Cluster | None = None
 
     def settled() -> bool:
@@ -153,9 +154,12 @@ def borrow(stack: ExitStack, version: str, *, unused: bool, or_start: bool) -> C
         return bool(found) or not any(map(_is_being_replaced, candidates))
 
     until(settled, 30)
-    if found or not or_start:
-        return found
-    slot = Slot(version, f"once-{secrets.token_hex(4)}")
+    return found
+
+
+def start_for_one_run(stack: ExitStack, version: str, *, routes_services: bool) -> Cluster | None:
+    """A new cluster that stops with the stack, unless a case asks to keep it."""
+    slot = Slot(version, f"once-{secrets.token_hex(4)}{ROUTED if routes_services else ''}")
     stack.callback(lambda: None if slot.condition() == "kept" else slot.stop())
     slot.start()
     slot.wait_until_ready()
@@ -189,7 +193,7 @@ def _take(stack: ExitStack, slot: Slot, condition: str) -> Cluster | None:
 class WarmCluster(Cluster):
     """A cluster whose processes are the children of its slot's daemon."""
 
-    capabilities = frozenset({Capability.RESTART_CONTROLLERS})
+    capabilities = frozenset({Capability.RESTART_CONTROLLERS, Capability.REACH_LOOPBACK})
 
     slot: Slot
     pids: dict[str, int]
@@ -230,6 +234,7 @@ def _connect(stack: ExitStack, slot: Slot) -> Cluster:
         kubeconfig=str(folder / "kubeconfig"),
         digests=state["digests"],
         audit=Audit(folder / "audit.log", Authority.load(folder / "ca")),
+        folder=folder,
         slot=slot,
         pids={name: pid for name, (pid, _) in state["processes"].items()},
         log_files={name: Path(log) for name, (_, log) in state["processes"].items()},

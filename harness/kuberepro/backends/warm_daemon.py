@@ -13,6 +13,7 @@ from kuberepro.backends.local import Local, LocalCluster
 from kuberepro.base.errors import Inconclusive
 from kuberepro.base.files import locked, write_whole
 from kuberepro.base.waiting import until
+from kuberepro.base.watchdog import ending_daemons
 from kuberepro.downloads.store import Store
 from kuberepro.options import Options
 
@@ -31,8 +32,10 @@ def _serve_one_cluster(slot: warm.Slot) -> None:
     """Starts a cluster, and stops it once a run has left it dirty."""
     restart_wanted = slot.folder / "restart"
     restart_wanted.unlink(missing_ok=True)
+    spec = ClusterSpec(slot.version, routes_services=slot.name.endswith(warm.ROUTED))
     with ExitStack() as stack:
-        cluster = Local(Options(upstream=True), Store(offline=True)).launch(stack, ClusterSpec(slot.version))
+        cluster = Local(Options(upstream=True), Store(offline=True)).launch(stack, spec)
+        stack.enter_context(ending_daemons(cluster.plane.folder))  # a subject that a failed case left running
         slot.mark("unused")
         _publish(slot, cluster)
         stack.callback((slot.folder / "state.json").unlink, missing_ok=True)

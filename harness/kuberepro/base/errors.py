@@ -16,6 +16,10 @@ class BadInput(Exception):
     """The user must change a file or an option. Exit status 2."""
 
 
+class BuildFailed(BadInput):
+    """A commit's build command failed, or did not make the executable."""
+
+
 class Inconclusive(Exception):
     """Something broke before a verdict could be reached. Exit status 3.
 

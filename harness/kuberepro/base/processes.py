@@ -3,6 +3,7 @@
 Each Group has a watchdog that kills the group's processes.
 """
 
+import itertools
 import os
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
@@ -87,6 +89,19 @@ class Process:
         how = f"was killed by signal {-self.exit}" if self.exit < 0 else f"exited with status {self.exit}"
         return f"{self.name} {how}. The end of its log:\n{self.ending()}"
 
+    def stop(self, signal: int, grace: float) -> None:
+        """Sends the signal to it and its process group, and kills them if it has not ended after `grace` seconds."""
+        if self.exit is None:
+            with suppress(ProcessLookupError):
+                if os.getpgid(self.pid) == self.pid:
+                    os.killpg(self.pid, signal)
+                else:
+                    os.kill(self.pid, signal)
+        try:
+            until(lambda: self.exit is not None, grace, pause=0.005)
+        finally:
+            self.kill()
+
     def kill(self) -> None:
         if self.exit is None:
             kill_group(self.pid)
@@ -102,6 +117,7 @@ class Group:
         self._folder = folder
         self._watchdog: Watchdog | None = None
         self._children: list[Process] = []
+        self._numbers = itertools.count()
         self._telling = threading.Lock()
 
     def __enter__(self) -> Self:
@@ -129,9 +145,13 @@ class Group:
         stdin: str = "",
         split: bool = False,
         log: Path | None = None,
+        own_group: bool = False,
     ) -> Process:
-        """Starts a child. With `split`, stdout and stderr are kept apart. With `log`, both are added to that file."""
-        stem = self._folder / f"process-{len(self._children)}"
+        """Starts a child. With `split`, stdout and stderr are kept apart. With `log`, both are added to that file.
+
+        With `own_group`, it leads a process group, so that it and its descendants can be signalled by themselves.
+        """
+        stem, shared_group = self._folder / f"process-{next(self._numbers)}", self.id
         feed, out, err = (stem.with_suffix(suffix) for suffix in (".in", ".out", ".err" if split else ".out"))
         if log:
             out = err = log
@@ -139,7 +159,13 @@ class Group:
         with feed.open("rb") as reader, out.open("ab") as stdout, err.open("ab") as stderr:
             try:
                 child = subprocess.Popen(
-                    argv, stdin=reader, stdout=stdout, stderr=stderr, env=env, cwd=cwd, process_group=self.id
+                    argv,
+                    stdin=reader,
+                    stdout=stdout,
+                    stderr=stderr,
+                    env=env,
+                    cwd=cwd,
+                    process_group=0 if own_group else shared_group,
                 )
             except OSError as error:
                 raise Inconclusive(f"cannot start {argv[0]}: {error.strerror}") from error
@@ -148,6 +174,11 @@ class Group:
         self._children.append(Process(name, child, (out, err), self._changed))
         self._changed()
         return self._children[-1]
+
+    def release(self, process: Process) -> None:
+        """Lets a child that has its own process group outlive us."""
+        self._children.remove(process)
+        self._changed()
 
     def run(self, name: str, argv: Argv, timeout: float, env: Mapping[str, str], stdin: str = "") -> str:
         """The stdout of a command of our own that must succeed."""

@@ -4,13 +4,20 @@ import heapq
 import itertools
 import threading
 from collections.abc import Callable, Hashable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from kuberepro.base.waiting import check_cancelled
 
 T = TypeVar("T")
+
+
+def awaited(future: Future[T]) -> T:
+    """The future's result. It waits in short turns, as a signal that another thread receives does not wake this one."""
+    while not wait([future], timeout=0.2).done:
+        pass
+    return future.result()
 
 
 class Slots:

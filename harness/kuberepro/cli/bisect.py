@@ -19,8 +19,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="CMD",
         help="searches Kubernetes versions with a shell command: 0 is fixed, 125 a skip, others to 127 buggy",
     )
-    parser.add_argument("--from", dest="from_", metavar="VERSION", help="the oldest version to try")
-    parser.add_argument("--to", metavar="VERSION", help="the newest version to try")
+    parser.add_argument(
+        "--from", dest="from_", metavar="BUILD", help="the oldest version to try, or a commit as git:REF"
+    )
+    parser.add_argument("--to", metavar="BUILD", help="the newest version or commit to try")
     arguments.add_options(
         parser,
         *arguments.CLUSTER_OPTIONS,
@@ -31,6 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "allow_cluster_writes",
         "throwaway_cluster",
         "clusters",
+        "pull",
     )
     arguments.add_json(parser)
 
@@ -56,6 +59,7 @@ def _document(found: Bisection) -> dict[str, Any]:
     return {
         "changes": changes,
         "versions": found.outcomes,
+        "unusable": found.unusable,
         "known": found.known,
         "evidence": found.evidence,
         "cases": [each.brief() for each in found.results],
@@ -65,6 +69,8 @@ def _document(found: Bisection) -> dict[str, Any]:
 def _print(found: Bisection) -> None:
     for result in (each for each in found.results if each.status == "inconclusive"):
         print(f"{text.printable(text.label(result))}\n  {text.explanation(result, evidence=False)}\n")
+    for name, why in found.unusable.items():
+        print(text.printable(f"{name} was stepped over: {why}\n"))
     rows = [(version, outcome or "no verdict") for version, outcome in found.outcomes.items()]
     print(*text.columns([("VERSION", "OUTCOME"), *rows]), "", sep="\n")
     for each in found.changes:

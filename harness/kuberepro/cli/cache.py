@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     prefetch = actions.add_parser("prefetch", help="download what these scenarios need, so that --offline works")
     prefetch.set_defaults(action=_prefetch)
     arguments.add_selection(prefetch)
-    arguments.add_options(prefetch, "k8s", "backend", "image", "upstream", "build")
+    arguments.add_options(prefetch, "k8s", "backend", "image", "upstream", "build", "pull")
     clean = actions.add_parser("clean", help="remove downloads")
     clean.set_defaults(action=_clean)
     clean.add_argument(
@@ -53,7 +53,7 @@ def _prefetch(args: argparse.Namespace) -> None:
     with Display() as display:
         # Not `choose`: a machine may fill its cache before it has a container engine.
         backend = (
-            choice.create(options.backend, options, Store(progress=display.download))
+            choice.create(options.backend, options, Store(pull=options.pull, progress=display.download))
             if options.backend
             else choice.choose(options, display.notify, display.download)
         )

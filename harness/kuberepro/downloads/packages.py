@@ -4,6 +4,7 @@ import os
 import platform
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -78,6 +79,12 @@ def conda(store: Store, package: str, wanted: str) -> CacheEntry:
     """The package alone, in a prefix of its own. These are Go programs, and their stated dependencies only conflict."""
     version, source = resolve(store, package, wanted)
     return store.get(f"{package}-{version}", [source])
+
+
+def helper(store: Store, package: str, program: str) -> Path:
+    """A program that we use ourselves, such as uv, at the newest version that is pinned."""
+    version = max(pins("tools")["linux-64"][package], key=versions.parse)
+    return conda(store, package, version).path / "bin" / program
 
 
 def upstream(store: Store, version: str, programs: Sequence[str]) -> CacheEntry:

@@ -5,7 +5,7 @@ import json
 import shutil
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from kuberepro.base import locations
 from kuberepro.base.errors import Inconclusive
 from kuberepro.base.files import locked, size_of
 from kuberepro.base.processes import Group, python_module, run
-from kuberepro.base.scheduling import Slots
+from kuberepro.base.scheduling import Once, Slots
 from kuberepro.base.waiting import until
 from kuberepro.base.watchdog import if_we_die
 
@@ -53,10 +53,14 @@ def _folder_name(name: str, sources: Sequence[Download]) -> str:
 
 
 class Store:
-    def __init__(self, *, offline: bool = False, progress: Progress = lambda name, size: None) -> None:
+    def __init__(
+        self, *, offline: bool = False, pull: bool = False, progress: Progress = lambda name, size: None
+    ) -> None:
         self.root = locations.cache() / "downloads"
         self.offline = offline
+        self.pull = pull  # images may be downloaded although the user has not named them
         self.progress = progress
+        self.once = Once()  # for what is asked or built once in a run, even if that fails
 
     def get(self, name: str, sources: Sequence[Download]) -> CacheEntry:
         def fetch(target: Path) -> None:
@@ -76,6 +80,25 @@ class Store:
                 fill(staging / "entry")
                 (staging / "entry").rename(final)
         return final
+
+    def make_in_place(self, name: str, fill: Callable[[Path], None]) -> Path:
+        """As `make`, for what cannot be moved once it is made, or needs no download. A receipt marks it as whole."""
+        final = self.root.resolve() / name
+        with locked(self.root / ".locks" / name):
+            if not (final / _RECEIPT).exists():
+                shutil.rmtree(final, ignore_errors=True)
+                final.mkdir()
+                with ExitStack() as on_failure:
+                    on_failure.callback(shutil.rmtree, final, ignore_errors=True)
+                    fill(final)
+                    on_failure.pop_all()
+                (final / _RECEIPT).write_text("[]")
+        return final
+
+    def pypi_versions(self, url: str) -> list[str]:
+        """The versions on a project's page of a package index."""
+        with self._staging("pypi-index") as staging:
+            return list(self._ask_worker("the list of a package's versions", {"project": url}, staging))
 
     def index(self, package: str, platform: str) -> dict[str, Download]:
         """The newest build of each version that conda-forge has now."""

@@ -9,6 +9,7 @@ import io
 import json
 import os
 import sys
+import urllib.error
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPException
@@ -69,10 +70,24 @@ async def _fetch(client: Client, source: dict[str, Any], target: Path) -> str:
     return sink.hash.hexdigest()
 
 
+def _project_versions(url: str) -> list[str]:
+    """Asks a package index, in the JSON form of its simple API. A project that it lacks has no versions."""
+    request = urllib.request.Request(url, headers={"Accept": "application/vnd.pypi.simple.v1+json"})
+    try:
+        with urllib.request.urlopen(request, timeout=30) as response:
+            return list(json.load(response)["versions"])
+    except urllib.error.HTTPError as error:
+        if error.code != 404:
+            raise
+        return []
+
+
 async def _work(job: dict[str, Any]) -> Any:
     if "measure" in job:
         with ThreadPoolExecutor(16) as threads:
             return list(threads.map(_size, job["measure"]))
+    if "project" in job:
+        return _project_versions(job["project"])
     client = Client.default_client(max_retries=2, timeout=1800)
     if "sources" in job:
         return [await _fetch(client, source, Path(job["target"])) for source in job["sources"]]

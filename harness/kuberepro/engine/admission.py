@@ -30,7 +30,7 @@ def wait_until_in_effect(
     """`writes` has the time of each."""
     ready = max(writes.values()) + _CACHE_SECONDS
     for place in {each.namespace for each in writes if each.resource == "resourcequotas"}:
-        if not cluster.custom_controllers:
+        if not cluster.custom_controllers and "kube-controller-manager" not in cluster.stopped:
             _wait_for_quotas(cluster, place, check_alive)
             ready = time.monotonic() + _CACHE_SECONDS
     if policies := {each.resource: when for each, when in writes.items() if "admissionpolic" in each.resource}:

@@ -2,6 +2,7 @@
 
 import math
 import threading
+import time
 from collections.abc import Iterable
 
 from kuberepro.engine import checks
@@ -51,6 +52,7 @@ class Bookmarks:
         self._client = client
         self._variables = variables
         self.logs = logs
+        self.times: dict[str, float] = {}  # when the steps began that checks of requests look back to
         self._wake = wake
         self._recordings: dict[tuple[str, Selection], Recording] = {}
 
@@ -60,6 +62,9 @@ class Bookmarks:
                 recording.update()
         for check in self._wanted:
             if not step_id or check.looks_back_to != step_id:
+                continue
+            if check.requests:
+                self.times[step_id] = time.time()
                 continue
             if check.log:
                 self.logs.mark(check.log, step_id)

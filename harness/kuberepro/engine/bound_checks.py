@@ -1,17 +1,20 @@
-"""A check bound to what it reads: objects, their past, a log, or only the results of steps."""
+"""A check bound to what it reads: objects, their past, a log, requests, metrics, or only the results of steps."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from kuberepro.base.errors import Inconclusive
-from kuberepro.engine import checks
+from kuberepro.engine import checks, metric_names
 from kuberepro.engine.bookmarks import Recording
 from kuberepro.engine.checks import Input, Unseen, Words
+from kuberepro.engine.client import Client
 from kuberepro.engine.like import Mismatch
 from kuberepro.engine.logs import Logs
 from kuberepro.engine.readers import Reader, Reading
+from kuberepro.engine.traffic import RequestMatcher
 from kuberepro.engine.variables import Variables
 from kuberepro.judge.conditions import Truth
+from kuberepro.kube import metrics
 from kuberepro.scenario import expressions
 from kuberepro.scenario.check import Check
 
@@ -31,14 +34,14 @@ class BoundCheck:
         self._variables = variables
         computed = (source for _, source in expressions.find_computed(check.like))
         mentioned = {word for source in (check.that or "", *computed) for word in expressions.words(source)}
-        if not check.get and isinstance(check.like, dict):
+        if not check.reads_items and isinstance(check.like, dict):
             mentioned |= set(check.like)
         self._background = mentioned & variables.background_ids
 
     @property
     def polled(self) -> bool:
-        """Whether it reads something that changes and has no watch: a log, or a command in the background."""
-        return bool(self._background or self.check.log)
+        """Whether it reads something that changes and has no watch, such as a log or a command in the background."""
+        return bool(self._background or self.check.log or self.check.requests or self.check.metrics)
 
     @property
     def can_change(self) -> bool:
@@ -56,10 +59,12 @@ class BoundCheck:
         """Whether it is true, and would also be with no objects, an empty log and no output in the background."""
         if self.truth is not Truth.TRUE or not self.can_change:
             return False
-        silent = {
-            name: {**values[name], "exit": None, "stdout": "", "stderr": "", "json": None} for name in self._background
-        }
-        nothing: Input = Reading([]) if self.check.get else "" if self.check.log else None
+        silent = {name: self._variables.silent_results[name] for name in self._background}
+        nothing: Input = None
+        if self.check.reads_items:
+            nothing = Reading([])
+        elif self.check.log:
+            nothing = ""
         return self.truth_for(nothing, {**values, **silent}) is Truth.TRUE
 
     def _read(self, values: Values) -> Input:
@@ -101,6 +106,35 @@ class LogCheck(BoundCheck):
             return self._logs.read(self.check.log or "", self.check.since)
         except (Inconclusive, OSError) as error:
             return Unseen(error)
+
+
+class RequestsCheck(BoundCheck):
+    def __init__(self, check: Check, variables: Variables, client: Client, since: float) -> None:
+        super().__init__(check, variables)
+        self._client = client
+        self._since = since
+        self._matcher: RequestMatcher | None = None
+
+    def _read(self, values: Values) -> Input:
+        assert self.check.requests
+        try:
+            self._matcher = self._matcher or self._client.matcher(self.check.requests, self._variables)
+        except Inconclusive as error:  # also for a misspelt resource, which must not rule an outcome out
+            return Reading([], str(error), blind=True)
+        return Reading(self._client.subject_requests.items(self._matcher, self._since))
+
+
+class MetricsCheck(BoundCheck):
+    def __init__(self, check: Check, variables: Variables, read_metrics: Callable[[str], str]) -> None:
+        super().__init__(check, variables)
+        self._read_metrics = read_metrics
+        self._prefixes = metric_names.needed_by(check)
+
+    def _read(self, values: Values) -> Input:
+        try:
+            return Reading(metrics.samples(self._read_metrics(self.check.metrics or ""), self._prefixes))
+        except Inconclusive as error:
+            return Reading([], str(error), blind=True)
 
 
 class PastCheck(BoundCheck):

@@ -1,6 +1,7 @@
 """One check against one reading: whether it is true, and if not, what was expected and what was there."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -34,7 +35,8 @@ def shown(value: Any) -> str:
 
 def describe(check: Check, *, whole: bool = False) -> str:
     """The check on one line. With `whole`, its selectors, its pattern and its duration are spelt out."""
-    words = [f"{key} {value}" for key in ("get", "log", "since", "ever", "always") if (value := getattr(check, key))]
+    keys = ("get", "log", "requests", "metrics", "since", "ever", "always")
+    words = [f"{key} {value}" for key in keys if (value := getattr(check, key))]
     if whole and check.namespace:
         words.append(f"namespace {check.namespace}")
     if whole and check.labels:
@@ -84,15 +86,22 @@ def differences(check: Check, read: Input, values: Mapping[str, Any], variables:
 
 def _objects(check: Check, pattern: Any, variables: Mapping[str, Any], items: list[Any]) -> list[Mismatch]:
     if check.absent:
-        found = [item["metadata"]["name"] for item in items if pattern is None or _fits(pattern, [item])]
-        return [Mismatch("", Words("none"), Words(", ".join(found)))] if found else []
+        names = dict.fromkeys(_name_of(item) for item in items if pattern is None or _fits(pattern, [item]))
+        return [Mismatch("", Words("none"), Words(", ".join(names)))] if names else []
     if not items and (check.names_one or (pattern is None and not check.that)):
-        return [Mismatch("", Words("an object"), Words("none"))]
+        return [Mismatch("", Words("an object" if check.get else "an item"), Words("none"))]
     if check.names_one:
         found = list(like.differences(pattern, items[0])) if pattern is not None else []
         return found + _that(check, {**variables, "self": items[0]})
     found = list(like.differences(item_patterns(pattern), items, "items")) if pattern is not None else []
     return found + _that(check, {**variables, "items": items})
+
+
+def _name_of(item: dict[str, Any]) -> str:
+    """A name for an object, a request or a sample."""
+    if "metadata" in item:
+        return str(item["metadata"].get("name"))
+    return " ".join(str(item[key]) for key in ("verb", "resource", "subresource", "name") if item.get(key))
 
 
 def item_patterns(pattern: Any) -> Any:
@@ -127,7 +136,16 @@ def _that(check: Check, variables: Mapping[str, Any]) -> list[Mismatch]:
 
 
 def _brief(value: Any) -> Any:
-    """Whole objects are attached to the result, so here their names are enough."""
-    if isinstance(value, list) and value and all(isinstance(item, dict) and "metadata" in item for item in value):
-        return Words(f"{len(value)}: " + ", ".join(str(item["metadata"].get("name")) for item in value))
+    """The value in short. Whole objects are attached to the result, so here their names are enough."""
+    if not isinstance(value, list) or not value or not all(isinstance(item, dict) for item in value):
+        return value
+    if all("metadata" in item for item in value):
+        return Words(f"{len(value)}: {', '.join(map(_name_of, value))}")
+    if all({"verb", "resource", "code"} <= item.keys() for item in value):
+        return tally_of_requests(value)
     return value
+
+
+def tally_of_requests(items: list[dict[str, Any]]) -> Words:
+    counts = Counter(f"{_name_of(item)} ({item['code']})" for item in items)
+    return Words(f"{len(items)}: " + ", ".join(f"{name} x{count}" for name, count in counts.most_common(10)))

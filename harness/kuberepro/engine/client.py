@@ -2,12 +2,17 @@
 
 from collections.abc import Mapping
 
+from kuberepro.base.errors import suggestion
 from kuberepro.engine.environment import Environment
 from kuberepro.engine.tenants import CASE_LABEL, Tenant
+from kuberepro.engine.traffic import RequestLog, RequestMatcher
+from kuberepro.engine.variables import Variables
 from kuberepro.kube.api import Api, Object, Response, with_query
-from kuberepro.kube.discovery import Discovery, Resource, defined_by
+from kuberepro.kube.discovery import Discovery, NoSuchKind, Resource, defined_by
 from kuberepro.kube.inventory import IN_EVERY_NAMESPACE, Inventory
 from kuberepro.scenario.check import Check
+from kuberepro.scenario.expressions import as_text
+from kuberepro.scenario.request_filter import RequestFilter
 
 
 class Client:
@@ -66,6 +71,22 @@ class Client:
     def resource(self, name: str) -> Resource:
         own = (resource for resource in self._own_resources if resource.answers_to(name))
         return next(own, None) or self.discovery.named(name)
+
+    def matcher(self, wanted: RequestFilter, variables: Variables) -> RequestMatcher:
+        """The filter, ready for use. Raises Inconclusive if the server has no such resource or subresource."""
+        texts = (wanted.resource or "", wanted.name or "", wanted.namespace or "")
+        resource_text, name, namespace = map(as_text, variables.fill(list(texts)))
+        kind, _, subresource = resource_text.partition("/")
+        resource = self.resource(kind) if kind else None
+        if resource and subresource and subresource not in (known := self.discovery.subresources(resource)):
+            raise NoSuchKind(f"{resource.plural} have no subresource '{subresource}'{suggestion(subresource, known)}")
+        namespace = variables.fill({"namespace": namespace})["namespace"]  # it may be the one in the report
+        return RequestMatcher(tuple(wanted.verb), resource, subresource, name, namespace)
+
+    @property
+    def subject_requests(self) -> RequestLog:
+        self._environment.tenants.read_audit_log()
+        return self._tenant.subject_requests
 
     def resource_of(self, manifest: Object) -> Resource:
         key = manifest["apiVersion"], manifest["kind"]

@@ -101,6 +101,15 @@ class CrashDetector:
         self._note_text(_FATAL.search(new_lines))
         return self._error()
 
+    def crash_while_stopping(self, signal_number: int) -> Crash | None:
+        """For a controller that we have stopped with this signal. It may exit as it likes, but not die of another."""
+        status = self.process.exit or 0
+        if status < 0 and -status not in (signal_number, signal.SIGKILL):
+            self._crash = self._crash or _abnormal_end(self.process.name, status)
+        new_lines, self._log_offset = _lines_after(self.process.stderr, self._log_offset)
+        self._note_text(_FATAL.search(new_lines))
+        return self._error()
+
     def _note_text(self, match: re.Match[str] | None) -> None:
         if match and not self._crash:
             self._crash = f"it printed '{match[0][:200]}'"

@@ -65,6 +65,12 @@ class Environment:
             return str(self.options.kubeconfig or "your own kubeconfig")
         return self.cluster.kubeconfig or str(kubeconfig.write(self.folder / "kubeconfig", self.cluster.access))
 
+    def folder_for_case(self, has_controller: bool) -> Path:
+        """Where a case's files go. A controller that may be left running needs them as long as the cluster lasts."""
+        if has_controller and self.options.keep_on_failure and self.cluster.warm and self.cluster.folder:
+            return self.cluster.folder
+        return self.folder
+
     def upgrade(self, version: str | None) -> None:
         self.cluster.upgrade(version)
         self.discovery.forget_everything()

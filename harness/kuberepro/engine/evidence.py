@@ -1,6 +1,7 @@
 """What a verdict rests on, gathered for the result."""
 
 import json
+from collections import Counter
 from contextlib import suppress
 from typing import Any
 
@@ -11,14 +12,14 @@ from kuberepro.engine.observer import Observer
 from kuberepro.engine.readers import Reading
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.judge.conditions import Moment
-from kuberepro.results.record import Attachment, Result
+from kuberepro.results.record import REFUSED_REQUESTS, Attachment, Result
 
 
 def attach_objects(result: Result, observer: Observer, moment: Moment) -> None:
     """Attaches the objects that the checks read at that moment."""
     for check in observer.checks:
         read = observer.input_at(moment, check)
-        if isinstance(read, Reading) and not read.error:
+        if check.check.get and isinstance(read, Reading) and not read.error:
             content = without_secret_data(read.items[0] if len(read.items) == 1 else read.items)
             attachment = Attachment(
                 str(check.check.get), "application/json", json.dumps(content, indent=1, ensure_ascii=False)
@@ -36,12 +37,27 @@ def collect(sandbox: Sandbox, *, troubled: bool) -> None:
     if lines := [_event_line(event) for event in events if sandbox.client.sees(event)]:
         result.attachments.append(Attachment("events", "text/plain", "\n".join(lines)))
     read = {check.log for check in sandbox.scenario.file.checks()} | {sandbox.scenario.subject.name}
+    subject = sandbox.scenario.subject
     for name in sandbox.logs:
+        if name in subject.processes and name != subject.name:  # it is a part of the subject's log
+            continue
         with suppress(OSError, Inconclusive):
             if (name in read or troubled) and (text := _relevant(sandbox.logs.read(name), name in read, sandbox)):
                 result.attachments.append(Attachment(f"{name} log", "text/plain", text))
+    if refused := _refused_requests(sandbox):
+        result.attachments.append(Attachment(REFUSED_REQUESTS, "text/plain", refused))
     if troubled:
         result.hints += _hints(sandbox)
+
+
+def _refused_requests(sandbox: Sandbox) -> str:
+    """The subject's requests that failed, a line for each sort, in the order in which each was first seen."""
+    counts = Counter(
+        f"{each.request}: {each.code or 'no answer'}{' (a fault of the scenario)' if each.injected else ''}"
+        for each in sandbox.client.subject_requests.entries.copy()
+        if each.failed
+    )
+    return "\n".join(line if count == 1 else f"{line} x{count}" for line, count in counts.items())
 
 
 def _relevant(log: str, whole: bool, sandbox: Sandbox) -> str:

@@ -18,6 +18,7 @@ from kuberepro.scenario.check import Check
 from kuberepro.scenario.expressions import ExpressionError
 
 _SHORT_TEXT = 200  # characters; of a longer text, the lines that the check asks about are shown
+_MOST_SAMPLES = 10
 _LITERAL = re.compile(r'"([^"\\]{3,})"|\'([^\'\\]{3,})\'')
 
 
@@ -54,7 +55,7 @@ def records(
 
 def _values(check: Check, read: Input, variables: Mapping[str, Any]) -> dict[str, str]:
     found: dict[str, Any] = {}
-    label = check.get or f"{check.log} log"
+    label = _label(check)
     if isinstance(read, checks.Unseen) or (isinstance(read, Reading) and read.error):
         return {label: read.error if isinstance(read, Reading) else read}
     if isinstance(read, Reading):
@@ -64,6 +65,10 @@ def _values(check: Check, read: Input, variables: Mapping[str, Any]) -> dict[str
             found |= _paths(label, check.like or {"metadata": {"name": ""}} if not check.that else check.like, items[0])
         elif not items:
             found[label] = checks.Words("none")
+        elif check.requests:
+            found[label] = checks.tally_of_requests(items)
+        elif check.metrics:
+            found[label] = items[:_MOST_SAMPLES]
         else:
             wanted = [*checks.item_patterns(check.like or []), *_item_fields(check.that or "", variables)]
             found[label] = _project(wanted or [{"metadata": {"name": ""}}], items)
@@ -80,6 +85,15 @@ def _values(check: Check, read: Input, variables: Mapping[str, Any]) -> dict[str
             except ExpressionError:
                 found[name] = like.MISSING
     return {path: checks.shown(_excerpt(value, check.that or "")) for path, value in found.items()}
+
+
+def _label(check: Check) -> str:
+    """What the check reads."""
+    if check.requests:
+        return "requests"
+    if check.metrics:
+        return f"{check.metrics} metrics"
+    return check.get or f"{check.log} log"
 
 
 def _paths(path: str, pattern: Any, value: Any) -> Iterator[tuple[str, Any]]:

@@ -6,10 +6,9 @@ credentials never reach them.
 
 import json
 import secrets
-import select
-import socket
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 from kuberepro.base.errors import BadInput, Inconclusive
@@ -21,10 +20,11 @@ _PASSED_BACK = ("content-type", "content-encoding", "warning", "etag", "retry-af
 
 
 def open_gateway(
-    stack: ExitStack, api: Api, folder: Path, on_answer: Callable[[str, str, int], None]
+    stack: ExitStack, api: Api, folder: Path, on_answer: Callable[[str, str, bytes, int], None]
 ) -> kubeconfig.Access:
-    """Starts the proxy. `on_answer` is told the method, the path and the status code of each request."""
+    """Starts the proxy. `on_answer` is told the method, the path, the body and the status code of each request."""
     streams: set[Stream] = set()
+    client_for = cache(api.authorized_by)
 
     def handle(call: loopback.Call, secret: str) -> None:
         body, credential = call.body(), call.headers["Authorization"] or ""
@@ -33,28 +33,26 @@ def open_gateway(
         # Any other token is a ServiceAccount's, for the server to judge.
         ours = secrets.compare_digest(credential.encode(), f"Bearer {secret}".encode())
         try:
-            return forward(call, body, api if ours else api.authorized_by(credential))
+            return forward(call, body, api if ours else client_for(credential))
         except (Inconclusive, BadInput) as error:
             code = error.code if isinstance(error, ApiError) else 0
-            on_answer(call.command, call.path, code)
+            on_answer(call.command, call.path, body, code)
             return _refuse(call, code or 502, str(error))
 
     def forward(call: loopback.Call, body: bytes, upstream: Api) -> None:
         if call.headers["Upgrade"]:
-            kept = {name: call.headers.get_all(name, []) for name in call.headers}
-            kept = {name: values for name, values in kept.items() if name.lower() not in ("host", "authorization")}
-            return _splice(call, upstream.tunnel(call.command, call.path, kept))
+            return call.splice(upstream.tunnel(call.command, call.path, call.headers_except("host", "authorization")))
         headers = {name.title(): call.headers.get_all(name, []) for name in call.headers if _is_passed_on(name)}
         if call.command == "GET" and ("/secrets" not in call.path or "watch=" in call.path):
             stream = upstream.stream("GET", call.path, headers=headers)
-            on_answer("GET", call.path, stream.code)
+            on_answer("GET", call.path, body, stream.code)
             return _relay(call, stream, streams)
         # Our client reads the answer, so it must not be protobuf.
         headers |= {"Accept": [JSON]} if "protobuf" in call.headers.get("Accept", "protobuf") else {}
         response = upstream.request(call.command, call.path, body or None, headers=headers, timeout=120)
         if not response.code:
             raise ApiError(f"{call.command} {call.path}", response)
-        on_answer(call.command, call.path, response.code)
+        on_answer(call.command, call.path, body, response.code)
         notices = [("Warning", f"299 - {json.dumps(warning)}") for warning in response.warnings]
         notices += [("Retry-After", response.retry_after)] if response.retry_after else []
         return call.answer(response.code, response.body, [("Content-Type", JSON), *notices])
@@ -66,19 +64,6 @@ def open_gateway(
 
     listener = stack.enter_context(loopback.serve(folder, handle))
     return kubeconfig.access_to(listener.url, listener.ca, {"token": listener.secret})
-
-
-def _splice(call: loopback.Call, server: socket.socket) -> None:
-    """Copies bytes both ways until either side closes."""
-    call.close_connection = True
-    other_side = {call.connection: server, server: call.connection}
-    with server:
-        server.settimeout(None)
-        while True:
-            for side in select.select(list(other_side), [], [])[0]:
-                if not (chunk := side.recv(2**16)):  # more than a TLS record, so that none stays in a buffer
-                    return
-                other_side[side].sendall(chunk)
 
 
 def _is_passed_on(header: str) -> bool:

@@ -33,7 +33,8 @@ class Health:
         self._crash_finders: list[Monitor] = []
         self._confirmations: list[Callable[[], None]] = []
 
-    def case_begins(self) -> None:
+    def accept_restarts(self) -> None:
+        """Counts the control plane's restarts from now on: as the case begins, and after one that a step asked for."""
         self._earlier_restarts = self._cluster.restarts()
 
     def supervise(self, monitor: Monitor) -> None:
@@ -86,6 +87,9 @@ class Health:
         """Raises unless everything that a verdict of `fixed` rests on has run without a fault."""
         self.check_sound()
         self.check_alive()
+        self.check_no_restarts()
+
+    def check_no_restarts(self) -> None:
         if self._cluster.restarts() != self._earlier_restarts:
             raise Crash("a control-plane component was restarted during the case")
 

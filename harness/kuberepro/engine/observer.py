@@ -3,12 +3,20 @@
 import math
 import threading
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
 
 from kuberepro.engine import checks
 from kuberepro.engine.bookmarks import Bookmarks
-from kuberepro.engine.bound_checks import BoundCheck, BrokenCheck, LogCheck, ObjectCheck, PastCheck
+from kuberepro.engine.bound_checks import (
+    BoundCheck,
+    BrokenCheck,
+    LogCheck,
+    MetricsCheck,
+    ObjectCheck,
+    PastCheck,
+    RequestsCheck,
+)
 from kuberepro.engine.client import Client
 from kuberepro.engine.readers import Reader, Reading, Selection
 from kuberepro.engine.timeline import Glimpse, Timeline
@@ -23,7 +31,14 @@ _WATCHED_PAUSE, _POLLED_PAUSE = 0.5, 0.05
 class Observer:
     """The checks share each reader, so that one pass shows them all the same thing."""
 
-    def __init__(self, client: Client, variables: Variables, bookmarks: Bookmarks, wake: threading.Event) -> None:
+    def __init__(
+        self,
+        client: Client,
+        variables: Variables,
+        bookmarks: Bookmarks,
+        wake: threading.Event,
+        read_metrics: Callable[[str], str],
+    ) -> None:
         self.checks: list[BoundCheck] = []  # in the order of a moment's truths
         self.values: Mapping[str, Any] = {}  # the variables, as the last pass saw them
         self.readers: dict[Selection, Reader] = {}
@@ -31,6 +46,7 @@ class Observer:
         self._variables = variables
         self._bookmarks = bookmarks
         self._wake = wake
+        self._read_metrics = read_metrics
         self._timeline = Timeline()
         self._glimpses: dict[Moment, Glimpse] = {}  # those of the last pass
         self._pass_times = [-math.inf, -math.inf]  # when the last two began
@@ -62,6 +78,10 @@ class Observer:
         variables = self._variables
         if check.log:
             return LogCheck(check, variables, self._bookmarks.logs)
+        if check.requests:
+            return RequestsCheck(check, variables, self._client, self._bookmarks.times.get(check.since or "", 0))
+        if check.metrics:
+            return MetricsCheck(check, variables, self._read_metrics)
         if not check.get:
             return BoundCheck(check, variables)
         try:
@@ -87,7 +107,7 @@ class Observer:
         self._read_readers()
         for each in self.checks:
             each.update(values)
-            if isinstance(each.input, Reading):
+            if each.check.get and isinstance(each.input, Reading):
                 self._client.check_reading(each.check, each.input.items)
         self._glimpses = {self._moment_of(each): each for each in self._timeline.catch_up(self.readers.values())}
         moments = list(self._glimpses)

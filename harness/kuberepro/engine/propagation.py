@@ -23,6 +23,8 @@ class Propagation:
 
     def wait_for_admission(self) -> None:
         """Returns once the quotas, policies, roles and the like that the case has written are in effect."""
+        if "kube-apiserver" in self._environment.cluster.stopped:
+            return
         writes, self._tenant.lagging_writes = self._tenant.lagging_writes, {}
         if writes:
             admission.wait_until_in_effect(self._environment.cluster, writes, self._tenant.namespace, self._check_alive)
@@ -36,6 +38,8 @@ class Propagation:
         """Makes the controller manager know the case's custom kinds, if it relies on that. True if any were new."""
         environment, tenant, cluster = self._environment, self._tenant, self._environment.cluster
         if not tenant.relies_on_controllers or not environment.may_create_cluster_objects:
+            return False
+        if not cluster.stopped.isdisjoint(("kube-apiserver", "kube-controller-manager")):
             return False
         new = environment.kinds.unknown(tenant.crds if tenant.has_neighbours else None)
         if not new:

@@ -9,7 +9,9 @@ from kuberepro.backends.readiness import wait_for_namespace
 from kuberepro.engine import tool_access
 from kuberepro.engine.bookmarks import Bookmarks
 from kuberepro.engine.client import Client
+from kuberepro.engine.controls import Controls
 from kuberepro.engine.environment import Environment
+from kuberepro.engine.faults import Faults
 from kuberepro.engine.health import Health
 from kuberepro.engine.logs import Logs
 from kuberepro.engine.observer import Observer
@@ -20,6 +22,8 @@ from kuberepro.engine.timeouts import Timeouts
 from kuberepro.engine.variables import Variables
 from kuberepro.engine.workspace import Workspace
 from kuberepro.kube import inventory
+from kuberepro.kube.api import ApiError
+from kuberepro.kube.components import COMPONENTS
 from kuberepro.results.record import Result
 from kuberepro.scenario.scenario import Scenario
 
@@ -52,12 +56,14 @@ class Sandbox:
         self.logs = Logs(cluster.logs())
         self.bookmarks = Bookmarks(file.checks(), self.client, self.variables, self.logs, self.wake)
         stack.callback(self.bookmarks.close)
+        self.faults = Faults(self.wake)
+        self.controls: Controls | None = None  # set by a driver whose subject steps can stop and start
         self._workspace: Workspace | None = None
 
     def open_namespace(self) -> None:
         """Creates the case's namespace, or takes stock of the one that the user lends."""
         environment, cluster = self.environment, self.environment.cluster
-        self.health.case_begins()
+        self.health.accept_restarts()
         if environment.options.namespace:
             lent = inventory.take(cluster.api, environment.discovery, self.namespace, metadata_only=False)
             self.client.borrow_namespace(lent)
@@ -69,7 +75,15 @@ class Sandbox:
         wait_for_namespace(cluster.api, self.namespace, cluster.running_version, self.health.check_alive)
 
     def new_observer(self) -> Observer:
-        return Observer(self.client, self.variables, self.bookmarks, self.wake)
+        return Observer(self.client, self.variables, self.bookmarks, self.wake, self._read_metrics)
+
+    def _read_metrics(self, name: str) -> str:
+        if self.controls and name not in COMPONENTS:
+            return self.controls.metrics(name)
+        response = self.environment.cluster.metrics(name)
+        if not response.ok:
+            raise ApiError(f"GET /metrics of {name}", response)
+        return response.body.decode(errors="replace")
 
     @property
     def workspace(self) -> Workspace:
@@ -78,7 +92,7 @@ class Sandbox:
         if not self._workspace:
             access = tool_access.grant(self.stack, self.environment, self.client, self.tenant)
             tool_access.watch_secrets(self.stack, self.client, self.secrecy)
-            root = self.environment.folder / self.tenant.id
+            root = self.environment.folder_for_case(self.scenario.subject.kind == "controller") / self.tenant.id
             self._workspace = Workspace(self.stack, root, self.scenario, access, self.namespace, self.wake)
         return self._workspace
 

@@ -63,8 +63,10 @@ def _withhold(result: Result, sensitive: SensitiveTexts) -> None:
         return f"{kept}\n{NOTICE}"
 
     def value(check: str, path: str, text: str) -> str:
-        """A check of objects shows what the server has. Any other may show a command's output or a log."""
-        of_objects = re.match(r"(any.*?: )?get ", check) and re.split(r"[.\[]", path)[0] not in sensitive.names
+        """A check of objects or requests shows what the server has. Any other may show a command's output or a log."""
+        of_objects = (
+            re.match(r"(any.*?: )?(get|requests) ", check) and re.split(r"[.\[]", path)[0] not in sensitive.names
+        )
         return text if of_objects or _PLAIN_VALUE.fullmatch(text) else keep_known(text)
 
     for step in sensitive.steps:

@@ -14,6 +14,7 @@ from typing import Any
 from kuberepro.base.errors import Disturbed, NeedsOwnCluster
 from kuberepro.engine import admission, sharing
 from kuberepro.engine.sharing import Claim
+from kuberepro.engine.traffic import RequestLog
 from kuberepro.kube import bodies
 from kuberepro.kube.api import REFUSALS
 from kuberepro.kube.audit import AuditEvent, AuditLog
@@ -59,6 +60,7 @@ class Tenant:
         self.lagging_writes: dict[Target, float] = {}  # those that may not be in effect yet, with their times
         self.failed_requests: list[str] = []  # those of its tools that met an outage
         self.sensitive_requests: list[tuple[str, Target]] = []  # those that could carry a Secret's value
+        self.subject_requests = RequestLog()
         self._tenants = tenants
         self._claim = claim
 
@@ -156,6 +158,7 @@ class Tenants:
         self._kubelet = kubelet
         self._lock = threading.Lock()
         self._by_user: dict[str, Tenant] = {}
+        self._logs_by_user: dict[str, RequestLog] = {}
         self._ids_by_ending: dict[str, list[str]] = {}
 
     def add(self, case_id: str, namespace: str, needs: Needs, *, keeps_to_own_nodes: bool) -> Tenant:
@@ -170,6 +173,13 @@ class Tenants:
             self._ids_by_ending.setdefault(case_id[-7:], []).append(case_id)
         return tenant
 
+    def add_user(self, user: str, tenant: Tenant, log: RequestLog | None) -> None:
+        """Counts another user's requests as the tenant's, and adds them to the log if one is given."""
+        with self._lock:
+            self._by_user[user] = tenant
+            if log:
+                self._logs_by_user[user] = log
+
     def ids_in(self, name: str) -> list[str]:
         """The IDs that may be part of the name."""
         return [each for ending in _ID_ENDING.findall(name) for each in self._ids_by_ending.get(ending, [])]
@@ -183,6 +193,8 @@ class Tenants:
             return
         with self._lock:
             for request in self._audit_log.new_requests():
+                if request.code is not None and request.user in self._logs_by_user:
+                    self._logs_by_user[request.user].add(request.described, request.code, request.received)
                 if tenant := self._sender_of(request):
                     tenant.has_sent(request)
                 elif request.method not in READS and request.user:

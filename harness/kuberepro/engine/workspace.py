@@ -11,7 +11,7 @@ from pathlib import Path
 
 from kuberepro.base.errors import Crash
 from kuberepro.base.files import is_script
-from kuberepro.base.processes import Group
+from kuberepro.base.processes import Group, Process
 from kuberepro.base.watchdog import if_we_die
 from kuberepro.engine.crashes import CrashDetector, traced
 from kuberepro.kube import kubeconfig
@@ -46,10 +46,12 @@ class Workspace:
         namespace: str,
         wake: threading.Event,
     ) -> None:
+        self._root = root
+        self._is_kept = False
         self.folder, self.home, self.bin, temporary = (root / name for name in ("work", "home", "bin", "tmp"))
         for folder in (self.folder, self.home, self.bin, temporary):
             folder.mkdir(parents=True)
-        stack.callback(shutil.rmtree, root, ignore_errors=True)
+        stack.callback(self._remove)
         for file in scenario.contents:
             copy = self.folder / file.relative_to(scenario.folder)
             copy.parent.mkdir(parents=True, exist_ok=True)
@@ -64,7 +66,6 @@ class Workspace:
             "NAMESPACE": namespace,
         }
         self.trace_everything = False  # also released tools, which may start the build under test
-        self._root = root
         self._group = stack.enter_context(Group(root, wake))
         self._no_wrappers: set[Path] = set()
         self._started: dict[CrashDetector, Path] = {}
@@ -75,7 +76,13 @@ class Workspace:
             self._no_wrappers.add(program.resolve())
 
     def start(
-        self, name: str, argv: list[str], env: Mapping[str, str] | None = None, stdin: str = "", split: bool = True
+        self,
+        name: str,
+        argv: list[str],
+        env: Mapping[str, str] | None = None,
+        stdin: str = "",
+        *,
+        is_controller: bool = False,
     ) -> CrashDetector:
         """Starts a program, and gives what follows its process."""
         env = self.env | dict(env or {})
@@ -86,10 +93,21 @@ class Workspace:
         if self.trace_everything or program not in self._no_wrappers:
             report = self._root / f"trace-{len(self._started)}"
             argv = traced(report, str(found), argv)
-        process = self._group.start(name, argv, env=env, cwd=self.folder, stdin=stdin, split=split)
+        process = self._group.start(
+            name, argv, env=env, cwd=self.folder, stdin=stdin, split=not is_controller, own_group=is_controller
+        )
         detector = CrashDetector(process, report, env["PATH"])
         self._started[detector] = program
         return detector
+
+    def leave_running(self, controller: Process) -> None:
+        """Keeps the process, and the files that it uses, when the case and the run end."""
+        self._is_kept = True
+        self._group.release(controller)
+
+    def _remove(self) -> None:
+        if not self._is_kept:
+            shutil.rmtree(self._root, ignore_errors=True)
 
     def may_have_run(self, program: Path) -> bool:
         """False only if every command was traced, and none of them started the program."""

@@ -3,10 +3,12 @@
 import json
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from kuberepro.kube.api_request import ApiRequest
 from kuberepro.kube.certificates import Authority
 
 ADMIN = "kuberepro-admin"  # we and the control plane; every other user's requests are logged
@@ -14,7 +16,6 @@ ADMIN = "kuberepro-admin"  # we and the control plane; every other user's reques
 POLICY = {
     "apiVersion": "audit.k8s.io/v1",
     "kind": "Policy",
-    "omitStages": ["ResponseStarted"],
     "rules": [
         {"level": "None", "users": [ADMIN, "system:apiserver"]},
         {"level": "None", "nonResourceURLs": ["/api*", "/openapi*", "/version"]},
@@ -34,6 +35,13 @@ class AuditEvent:
     url: str
     body: Any  # only for Services
     code: int | None  # None in the entry that is written before the server acts
+    received: float  # seconds since the epoch
+    name: str  # of the object, which for a create is not in the URL
+
+    @property
+    def described(self) -> ApiRequest | None:
+        request = ApiRequest.of(self.method, self.url)
+        return replace(request, name=request.name or self.name) if request else None
 
 
 @dataclass(frozen=True)
@@ -50,12 +58,17 @@ class AuditLog:
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
         self._unfinished_line = b""
+        self._streaming: set[str] = set()  # the IDs of watches and the like whose answer has begun
         file.seek(0, os.SEEK_END)
 
     def new_requests(self) -> Iterator[AuditEvent]:
         whole_lines, _, self._unfinished_line = (self._unfinished_line + self._file.read()).rpartition(b"\n")
         for line in whole_lines.splitlines():
             entry = json.loads(line)
+            if entry["auditID"] in self._streaming:
+                continue
+            if entry["stage"] == "ResponseStarted":
+                self._streaming.add(entry["auditID"])
             answered = entry["stage"] != "RequestReceived"
             if not answered and entry["level"] == "Request":
                 continue  # its body comes with the next entry
@@ -65,4 +78,6 @@ class AuditLog:
                 url=entry["requestURI"],
                 body=entry.get("requestObject"),
                 code=entry.get("responseStatus", {}).get("code", 0) if answered else None,
+                received=datetime.fromisoformat(entry["requestReceivedTimestamp"]).timestamp(),
+                name=entry.get("objectRef", {}).get("name", ""),
             )

@@ -10,4 +10,8 @@ class Capability(Enum):
     CONFIGURE = "set flags or feature gates"
     UPGRADE = "upgrade the control plane"
     RESTART_CONTROLLERS = "restart the controller manager"
+    STOP_COMPONENTS = "stop and start the control plane's components"
+    MIX_VERSIONS = "start a component at another version"
+    COMPONENT_METRICS = "read the metrics of the controller manager and the scheduler"
+    REACH_LOOPBACK = "let the API server call a webhook on this machine"
     LOAD_IMAGES = "load an image into its nodes"

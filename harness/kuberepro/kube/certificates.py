@@ -1,5 +1,6 @@
 """A throw-away certificate authority. Its keys are elliptic, because RSA keys take a noticeable time to make."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -38,7 +39,7 @@ class Authority:
     def issue_admin(self, name: str) -> Identity:
         return self.issue(name, "system:masters")
 
-    def issue(self, name: str, group: str = "kuberepro") -> Identity:
-        """An identity that is good for a client, and for a server on loopback."""
-        leaf = self._ca.issue_cert("127.0.0.1", "localhost", common_name=name, organization_name=group)
+    def issue(self, name: str, group: str = "kuberepro", hosts: Iterable[str] = ()) -> Identity:
+        """An identity that is good for a client, and for a server on loopback or under one of the host names."""
+        leaf = self._ca.issue_cert("127.0.0.1", "localhost", *hosts, common_name=name, organization_name=group)
         return Identity(leaf.cert_chain_pems[0].bytes().decode(), leaf.private_key_pem.bytes().decode())

@@ -139,6 +139,10 @@ class Discovery:
             ]
         return known
 
+    def subresources(self, resource: Resource) -> list[str]:
+        names = (each["name"] for each in self._api.call("GET", root(resource.api_version))["resources"])
+        return [name.partition("/")[2] for name in names if name.startswith(f"{resource.plural}/")]
+
     def lists(self, resource: Resource) -> bool:
         """Whether a client that starts now would find it. Discovery lags behind a new CRD."""
         listed = resource.api_version in self._refresh()

@@ -6,6 +6,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -55,13 +56,18 @@ def first_access(config: dict[str, Any]) -> Access:
     return {"cluster": config["clusters"][0]["cluster"], "user": config["users"][0]["user"]}
 
 
+def without_credentials(access: Access) -> Endpoint:
+    """The server alone, for requests that bring their own Authorization header."""
+    ca = base64.b64decode(access["cluster"]["certificate-authority-data"]).decode()
+    # Some builds of OpenSSL offer P-384 first, which costs an older API server a tenth of its time.
+    return Endpoint(access["cluster"]["server"], ca, curve="prime256v1")
+
+
 def direct(access: Access, folder: Path) -> Endpoint:
     """For a cluster that we started: a client certificate, and never a proxy. The folder must be private."""
     parts = (base64.b64decode(access["user"][f"client-{part}-data"]) for part in ("certificate", "key"))
-    pem = write_whole(folder / "client.pem", b"\n".join(parts))
-    ca = base64.b64decode(access["cluster"]["certificate-authority-data"]).decode()
-    # Some builds of OpenSSL offer P-384 first, which costs an older API server a tenth of its time.
-    return Endpoint(access["cluster"]["server"], ca, (str(pem), str(pem)), curve="prime256v1")
+    pem = str(write_whole(folder / "client.pem", b"\n".join(parts)))
+    return replace(without_credentials(access), certificate=(pem, pem))
 
 
 class _Complaints(logging.Handler):

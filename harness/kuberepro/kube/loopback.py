@@ -1,6 +1,7 @@
-"""A small HTTPS server on loopback, for the things that call us."""
+"""A small HTTP server on loopback, for the things that call us."""
 
 import secrets
+import socket
 import ssl
 import threading
 from collections.abc import Callable, Iterator
@@ -10,6 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
+from kuberepro.base import sockets
 from kuberepro.kube.certificates import Authority
 
 
@@ -28,13 +30,27 @@ class Call(BaseHTTPRequestHandler):
 
     def answer(self, code: int, body: bytes, headers: list[tuple[str, str]] | None = None) -> None:
         self.begin(code, [*(headers or [("Content-Type", "application/json")]), ("Content-Length", str(len(body)))])
-        self.wfile.write(body)
+        if self.command != "HEAD":
+            self.wfile.write(body)
 
     def begin(self, code: int, headers: list[tuple[str, str]]) -> None:
-        self.send_response(code)
+        self.send_response_only(code)
         for name, value in headers:
             self.send_header(name, value)
         self.end_headers()
+
+    def splice(self, server: socket.socket) -> None:
+        """Joins the caller to the server for the rest of the connection."""
+        self.close_connection = True
+        sockets.splice(self.connection, server)
+
+    def has_hung_up(self) -> bool:
+        """Whether the caller has closed the connection. While it waits for an answer, it sends nothing else."""
+        return sockets.is_readable(self.connection)
+
+    def headers_except(self, *names: str) -> dict[str, list[str]]:
+        """The request's headers, without those that are named in lower case."""
+        return {name.title(): self.headers.get_all(name, []) for name in self.headers if name.lower() not in names}
 
     def log_message(self, *_: Any) -> None:
         pass
@@ -48,7 +64,7 @@ class Listener:
 
 
 @contextmanager
-def serve(folder: Path, handle: Callable[[Call, str], None]) -> Iterator[Listener]:
+def serve(folder: Path, handle: Callable[[Call, str], None], *, tls: bool = True) -> Iterator[Listener]:
     """`handle` is given each call and the listener's secret."""
     authority, secret = Authority(), secrets.token_hex(24)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -62,15 +78,18 @@ def serve(folder: Path, handle: Callable[[Call, str], None]) -> Iterator[Listene
         def do_GET(self) -> None:
             handle(self, secret)
 
-        do_POST = do_PUT = do_PATCH = do_DELETE = do_GET
+        do_POST = do_PUT = do_PATCH = do_DELETE = do_HEAD = do_CONNECT = do_GET
 
     class Server(ThreadingHTTPServer):
         request_queue_size = 128
 
     with Server(("127.0.0.1", 0), Handler) as server:
-        server.socket = context.wrap_socket(server.socket, server_side=True, do_handshake_on_connect=False)
+        if tls:
+            server.socket = context.wrap_socket(server.socket, server_side=True, do_handshake_on_connect=False)
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
-            yield Listener(f"https://127.0.0.1:{server.server_port}", authority.certificate, secret)
+            yield Listener(
+                f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}", authority.certificate, secret
+            )
         finally:
             server.shutdown()

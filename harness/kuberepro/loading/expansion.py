@@ -14,7 +14,9 @@ from kuberepro.scenario.model import ScenarioFile
 from kuberepro.scenario.scenario import Scenario
 from kuberepro.scenario.step import NamedFile
 from kuberepro.scenario.subject import BUILT_IN, Subject
+from kuberepro.subjects.sources.choice import source_of
 
+_KEYWORDS = ("manual", "tested")
 UNKNOWN_SUBJECT = Subject("unknown")  # stands for one that could not be loaded
 
 
@@ -33,7 +35,26 @@ class Expansion:
                 self._read(named._replace(where=("steps", index, *named.where)))
         proof = {} if subject is UNKNOWN_SUBJECT else self._proof(file, subject)
         tools = self._tools(file, subject)
-        return Scenario(self._problems.file, file, subject, proof, self._parsed, tools, self._missing)
+        others = self._other_builds(file, subject) if subject.kind == "controller" else {}
+        return Scenario(self._problems.file, file, subject, proof, self._parsed, tools, self._missing, others)
+
+    def _other_builds(self, file: ScenarioFile, subject: Subject) -> dict[str, Build]:
+        named: list[tuple[Location, str | None]] = [(("controller", "start"), file.controller.first_build)]
+        named += [(("steps", index, "build"), step.other_build) for index, step in enumerate(file.steps)]
+        found = {}
+        for where, text in named:
+            if text is None:
+                continue
+            try:
+                found[text] = build = builds.parse_build(text, subject, self._folder)
+            except BadInput as error:
+                self._problems.add(where, str(error))
+                continue
+            if builds.missing_file(build):
+                self._problems.add(where, f"'{text}' is neither a version nor a file{suggestion(text, _KEYWORDS)}")
+            elif not source_of(subject, build):
+                self._problems.add(where, f"the build '{text}' of {subject.name} has no executable that we could start")
+        return found
 
     def _subject(self, where: Location, name: str) -> Subject | None:
         if name in BUILT_IN:

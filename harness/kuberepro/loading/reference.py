@@ -24,6 +24,12 @@ _HEADINGS = {
     "ClusterNeeds": "Cluster",
     "StandIn": "Stand-in",
     "HttpRequest": "Request",
+    "ControllerSettings": "Controller",
+    "RequestFilter": "Requests",
+    "FaultRule": "Fault",
+    "GitRepository": "Source",
+    "ProcessSpec": "Process",
+    "Server": "Serve",
 }
 
 

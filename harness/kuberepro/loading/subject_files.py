@@ -3,13 +3,16 @@
 import re
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 from kuberepro.base import locations
-from kuberepro.base.errors import BadFiles, suggestion
+from kuberepro.base.errors import BadFiles, BadInput, suggestion
+from kuberepro.kube.components import COMPONENTS
 from kuberepro.loading.problems import Problems
 from kuberepro.scenario import manifests
+from kuberepro.scenario.expressions import computed
 from kuberepro.scenario.fields import Location
-from kuberepro.scenario.subject import Subject, SubjectFile
+from kuberepro.scenario.subject import ProcessSpec, Subject, SubjectFile
 from kuberepro.subjects.models import registry
 
 _VARIABLES = ("ns", "home", "kubeconfig", "folder", "python", "build")
@@ -48,22 +51,71 @@ def find_subject_files(start: Path) -> dict[str, Path]:
 
 
 def load_subject(path: Path) -> Subject:
-    problems = Problems.of_file(path, (), [])
+    problems = Problems.of_file(path, ("values",), [])
     file = problems.parse(SubjectFile, (), problems.tree)
-    problems.computed_values((), problems.tree, _VARIABLES)
-    if file:
-        _validate(problems, file)
-    if problems.found or not file:
+    for key, value in problems.tree.items():
+        problems.computed_values((key,), value, _variables_in(key, problems.tree.get("kind")))
+    if not file:
         raise BadFiles(problems.found)
-    crds = tuple(crd for name in file.crds for crd in manifests.read(path.parent / name))
-    return Subject(path.stem, file, path, crds)
+    _validate(problems, file)
+    crds = [crd for index, entry in enumerate(file.crds) for crd in _read(problems, ("crds", index), entry)]
+    _check_manifests(problems, file)
+    if problems.found:
+        raise BadFiles(problems.found)
+    return Subject(path.stem, file, path, tuple(crds))
+
+
+def _variables_in(key: str, kind: object) -> tuple[str, ...]:
+    if key in ("image", "crds", "manifests"):
+        return "folder", "build"
+    return (*_VARIABLES, "webhook", "metrics") if kind == "controller" else _VARIABLES
+
+
+def _read(problems: Problems, where: Location, entry: str) -> list[dict[str, Any]]:
+    """The objects that a path names. One that is computed can only be read once the build is known."""
+    try:
+        return [] if computed(entry) else manifests.read_named(problems.file.parent, entry)
+    except BadFiles as error:
+        problems.found += error.problems
+    except BadInput as error:
+        problems.add(where, str(error))
+    return []
+
+
+def _check_manifests(problems: Problems, file: SubjectFile) -> None:
+    folder = problems.file.parent
+    for index, entry in enumerate(file.manifests):
+        where = ("manifests", index)
+        if not isinstance(entry, str):
+            for name in (entry.chart, entry.values):
+                if isinstance(name, str) and not computed(name) and not (folder / name).exists():
+                    problems.add(where, f"there is no '{name}', starting from {folder}")
+        elif (folder / entry / "Chart.yaml").is_file():
+            problems.add(where, f"'{entry}' is a Helm chart; write {{chart: {entry}}}")
+        elif not manifests.is_kustomization(folder / entry):
+            _read(problems, where, entry)
 
 
 def _validate(problems: Problems, file: SubjectFile) -> None:
-    try:
-        re.compile(file.ready or "")
-    except re.error as error:
-        problems.add(("ready",), f"'ready' is not a regular expression: {error}")
+    given = file.model_fields_set
+    patterns: dict[tuple[str, ...], str | None] = {("ready",): file.ready}
+    patterns |= {("processes", name, "ready"): each.ready for name, each in file.processes.items()}
+    for where, pattern in patterns.items():
+        try:
+            re.compile(pattern or "")
+        except re.error as error:
+            problems.add(where, f"'ready' is not a regular expression: {error}")
+    for key in given & set(ProcessSpec.model_fields) if file.processes else ():
+        problems.add((key,), f"with 'processes', '{key}' goes under each process")
+    for key in given & {"processes", "manifests", "service_account", "args"} if file.kind == "tool" else ():
+        problems.add((key,), f"'{key}' is for a controller, and this is a tool")
+    for name in file.processes:
+        if name in COMPONENTS or not re.fullmatch(r"\w[\w.-]*", name):
+            problems.add(("processes", name), f"'{name}' cannot be the name of a process")
+    if file.dependencies_before and not (file.package or "").startswith("pypi:"):
+        problems.add(("dependencies_before",), "'dependencies_before' goes with a package from PyPI")
+    if file.image and not computed(file.image):
+        problems.add(("image",), "'image' must be computed from build.version, or every version would be one image")
     for name, stand_in in file.stand_ins.items():
         if stand_in.model:
             _check_name(problems, ("stand_ins", name, "model"), "model", stand_in.model, registry.MODELS)

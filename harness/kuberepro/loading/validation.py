@@ -3,9 +3,10 @@
 import itertools
 import re
 
+from kuberepro.backends.cluster import TESTED
 from kuberepro.base import versions
 from kuberepro.base.errors import suggestion
-from kuberepro.kube.components import COMPONENTS
+from kuberepro.kube.components import COMPONENTS, PROGRAMS
 from kuberepro.loading.expansion import UNKNOWN_SUBJECT
 from kuberepro.loading.parsing import BrokenStep
 from kuberepro.loading.problems import Problems
@@ -16,7 +17,8 @@ from kuberepro.scenario.fields import Location
 from kuberepro.scenario.model import TO_FILL_IN
 from kuberepro.scenario.scenario import Scenario
 from kuberepro.scenario.step import Step
-from kuberepro.steps.upgrade import TESTED, Upgrade
+from kuberepro.steps.lifecycle import StartingStep
+from kuberepro.steps.upgrade import Upgrade
 
 
 class Validation:
@@ -27,6 +29,7 @@ class Validation:
         self._earlier_steps: dict[str, Step] = {}  # by id
 
     def run(self) -> None:
+        self._controller()
         for index, step in enumerate(self._file.steps):
             self._step(("steps", index), step)
         self._outcomes()
@@ -36,14 +39,35 @@ class Validation:
 
     @property
     def _variables(self) -> list[str]:
-        return ["ns", "cluster", *self._earlier_steps]
+        return ["ns", "cluster", "build", *self._earlier_steps]
 
     def _is_faulty(self, key: str) -> bool:
         """Whether a key could not be parsed, so that nothing follows from its default."""
         return key in self._problems.tree and key not in self._file.model_fields_set
 
+    def _controller(self) -> None:
+        settings, subject = self._file.controller, self._scenario.subject
+        if subject is UNKNOWN_SUBJECT or any(isinstance(step, BrokenStep) for step in self._file.steps):
+            return
+        if settings.model_dump(exclude_defaults=True) and subject.kind != "controller":
+            self._problems.add(("controller",), f"'controller' is for a controller, and {subject.name} is none")
+            return
+        starts = [step for step in self._file.steps if isinstance(step, StartingStep) and step.concerns_subject]
+        # Its arguments are computed when it starts, so they can use the steps that come before that.
+        before = itertools.takewhile(lambda step: step not in starts, self._file.steps if settings.is_manual else [])
+        variables = [*self._variables, "webhook", "metrics", *(step.id for step in before if step.id)]
+        self._problems.computed_values(("controller",), settings.model_dump(), variables)
+        if settings.is_manual and not starts:
+            self._problems.add(("controller", "start"), f"no step starts {subject.name}; add 'start: {subject.name}'")
+        if settings.first_build and not any(step.build == TESTED for step in starts):
+            message = f"the tested build would never run; add a step {{restart: {subject.name}, build: tested}}"
+            self._problems.add(("controller", "start"), message)
+
     def _step(self, where: Location, step: Step) -> None:
-        self._problems.computed_values(where, step.inputs(), self._variables)
+        self._problems.computed_values(where, step.inputs(), [*self._variables, *step.own_variables])
+        if self._scenario.subject is not UNKNOWN_SUBJECT:
+            for below, message in step.problems(self._scenario.subject, self._earlier_steps):
+                self._problems.add((*where, *below), message)
         for below, manifest in step.inline_manifests():
             if flaw := manifests.flaw(manifest):
                 self._problems.add((*where, *below), flaw)
@@ -76,12 +100,24 @@ class Validation:
             if check.that and not check.that.startswith(TO_FILL_IN):
                 self._condition((*at, "that"), check.that, extra_variables + check.own_variables)
             self._look_back(at, check)
-            self._log((*at, "log"), check)
+            self._what_it_reads(at, check)
 
-    def _log(self, where: Location, check: Check) -> None:
-        logs = [*COMPONENTS, self._file.subject]
+    def _what_it_reads(self, where: Location, check: Check) -> None:
+        subject = self._scenario.subject
+        if subject is UNKNOWN_SUBJECT:
+            return
+        logs = list(dict.fromkeys([*COMPONENTS, subject.name, *subject.process_names]))
         if check.log and check.log not in logs:
-            self._problems.add(where, f"there is no log '{check.log}'; there are {', '.join(logs)}")
+            self._problems.add((*where, "log"), f"there is no log '{check.log}'; there are {', '.join(logs)}")
+        if check.requests and subject.kind != "controller":
+            self._problems.add((*where, "requests"), f"'requests' are a controller's, and {subject.name} is none")
+        with_metrics = [*PROGRAMS, *subject.process_names]
+        if check.metrics and check.metrics not in with_metrics:
+            message = f"there are no metrics of '{check.metrics}'; there are those of {', '.join(with_metrics)}"
+            self._problems.add((*where, "metrics"), message)
+        elif check.metrics in subject.process_names and not subject.uses("metrics.port"):
+            message = f"to serve its metrics where we can read them, {subject.name} must be given (( metrics.port ))"
+            self._problems.add((*where, "metrics"), message)
 
     def _look_back(self, where: Location, check: Check) -> None:
         """Recording starts with the step, so what to record must be known by then."""

@@ -9,6 +9,7 @@ from typing import Any
 import pytest
 
 from kuberepro.base.errors import BadInput, Inconclusive
+from kuberepro.base.scheduling import awaited
 from kuberepro.loading.loader import Loader
 from kuberepro.options import Options, flags
 from kuberepro.plugin import allure
@@ -18,7 +19,7 @@ from kuberepro.reporting.terminal import Display
 from kuberepro.results.record import Result
 from kuberepro.running.case import Case
 from kuberepro.running.plan import distinct, one_subject
-from kuberepro.session import Session, awaited
+from kuberepro.session import Session
 
 _FRONT = pytest.StashKey["Front"]()
 _PROGRESS_SECONDS = 3  # between two lines about one download

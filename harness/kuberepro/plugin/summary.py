@@ -30,5 +30,5 @@ class Summary:
 
         results = text.in_order([Result.from_json(record) for record in self._records])
         terminalreporter.section("kuberepro")
-        for line in (*text.table(results), "", text.totals(results)):
+        for line in (*text.table(results), "", text.totals(results), *text.advice(results)):
             terminalreporter.write_line(line)

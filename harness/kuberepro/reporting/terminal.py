@@ -102,7 +102,7 @@ def summary(results: Sequence[Result]) -> None:
     for result, row in zip(results, rows, strict=True):
         why = f": {text.printable(result.reason.splitlines()[0])}" if result.status == "skipped" else ""
         lines.append((row + why, "" if result.status == "passed" else _STYLES[result.status]))
-    show([*lines, ("", ""), (text.totals(results), "bold")])
+    show([*lines, ("", ""), (text.totals(results), "bold"), *((line, "") for line in text.advice(results))])
 
 
 def show(lines: Sequence[tuple[str, str]]) -> None:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from kuberepro.base import versions
-from kuberepro.results.record import UNRECORDED, Result
+from kuberepro.results.record import PULL_HINT, REFUSED_REQUESTS, UNRECORDED, Result
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -89,6 +89,12 @@ def totals(results: Sequence[Result]) -> str:
     return "; ".join(parts) or "no cases"
 
 
+def advice(results: Sequence[Result]) -> list[str]:
+    """How to get the real thing, where stand-ins ran."""
+    ran = (each for each in results if each.status != "skipped")
+    return list(dict.fromkeys(hint for each in ran for hint in each.hints if hint.startswith(PULL_HINT)))
+
+
 def explanation(result: Result, *, evidence: bool = True) -> str:
     """Expected against actual, by path. For a wrong outcome, only the expected one's checks are of interest."""
     lines = [f"{result.category or result.status}: {result.reason}"]
@@ -101,8 +107,10 @@ def explanation(result: Result, *, evidence: bool = True) -> str:
         where = f"{miss.path}: " if miss.path else ""
         detail = f"expected {miss.expected}, actual {miss.actual}" if miss.expected else miss.actual
         lines.append(textwrap.indent(f"{where}{_ends(detail, 12)}", "    "))
-    for attachment in result.attachments if evidence and result.status == "inconclusive" else []:
-        if attachment.name == "events" or attachment.name.endswith(" log"):
+    for attachment in result.attachments if evidence and result.category else []:
+        is_subjects = attachment.name in (f"{result.subject} log", REFUSED_REQUESTS)
+        is_clusters = attachment.name == "events" or attachment.name.endswith(" log")
+        if is_subjects or (is_clusters and result.status == "inconclusive"):
             lines += [f"  {attachment.name}:", textwrap.indent(_ends(attachment.text, 8), "    ")]
     return printable("\n".join(lines + [f"  hint: {hint}" for hint in result.hints]))
 

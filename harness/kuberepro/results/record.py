@@ -7,6 +7,8 @@ from kuberepro.base.errors import BadInput, Cause
 
 FORMAT = 1
 UNRECORDED = "unrecorded"
+PULL_HINT = "Add --pull to run the real"  # begins a hint that a summary repeats
+REFUSED_REQUESTS = "refused requests"  # the name of an attachment
 
 Status = Literal["passed", "failed", "inconclusive", "skipped"]
 Evidence = Literal["real", "stand-in"]

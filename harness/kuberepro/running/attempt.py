@@ -28,6 +28,7 @@ from kuberepro.engine.sandbox import Sandbox
 from kuberepro.engine.tenants import Needs
 from kuberepro.results.record import UNRECORDED, Result, StepRecord
 from kuberepro.running.case import Case
+from kuberepro.scenario.builds import NO_VERSION
 from kuberepro.scenario.expressions import ExpressionError, computed
 from kuberepro.steps.runner import StepRunner
 from kuberepro.subjects import tools
@@ -53,7 +54,7 @@ class Attempt:
         self._case = case
         self._environment = environment
         self._store = store
-        self._driver = driver_for(case.scenario, case.build_on(environment.cluster.version))
+        self._driver = driver_for(case.scenario, case.build_on(environment.cluster.version), kubelet=case.spec.kubelet)
         self._result = case.blank_result(environment.cluster.version)
         self._result.openshift, self._result.digests = environment.cluster.openshift, dict(environment.cluster.digests)
         self._result.started = time.time()
@@ -149,6 +150,7 @@ class Attempt:
     def _start_subject(self, sandbox: Sandbox) -> None:
         for tool, build in tools.companions(self._case.scenario, self._environment.cluster.version):
             tools.provide(sandbox, self._store, tool, build)
+        sandbox.variables.set_build(self._driver.build.version or NO_VERSION)
         if self._driver.is_supervised:
             sandbox.health.supervise(self._driver.health)
         sandbox.stack.callback(self._driver.stop)
@@ -197,6 +199,7 @@ class Attempt:
             result.hints.append(
                 f"Kept: KUBECONFIG={environment.kubeconfig()} kubectl -n {sandbox.namespace} get all,events"
             )
+            result.hints += self._driver.keep(sandbox)
             if environment.cluster.warm:
                 result.hints.append("It stays until the next run, or `kuberepro down`.")
         if stuck := self._clean_up(sandbox, keep=keep):

@@ -1,4 +1,4 @@
-"""Where an outcome changes along a list of versions.
+"""Where an outcome changes along a list of versions or commits.
 
 A plain binary search assumes one change, but fixes are cherry-picked and get lost. So both ends of every minor line are
 tried, and only the gaps whose ends differ are halved.
@@ -22,17 +22,22 @@ class Transition:
     stepped_over: list[str]
 
 
-def search(candidates: Sequence[str], measure: Callable[[list[str]], Outcomes]) -> Outcomes:
-    """`measure` is given each round's versions together, so that it can run them side by side."""
+def search(
+    candidates: Sequence[str], measure: Callable[[list[str]], Outcomes], line_of: Callable[[str], str] = versions.minor
+) -> Outcomes:
+    """The outcomes of the candidates that were tried, of which the ends of each line always are.
+
+    `measure` is given each round's candidates together, so that it can run them side by side.
+    """
     found: Outcomes = {}
-    while wanted := sorted(set(_next_round(candidates, found)) - set(found), key=versions.parse):
+    while wanted := sorted(set(_next_round(candidates, found, line_of)) - set(found), key=candidates.index):
         found |= measure(wanted)
     return {version: found[version] for version in candidates if version in found}
 
 
-def _next_round(candidates: Sequence[str], found: Outcomes) -> Iterator[str]:
+def _next_round(candidates: Sequence[str], found: Outcomes, line_of: Callable[[str], str]) -> Iterator[str]:
     usable = [version for version in candidates if found.get(version, "untried")]
-    for _, group in itertools.groupby(usable, versions.minor):
+    for _, group in itertools.groupby(usable, line_of):
         line = list(group)
         yield from (line[0], line[-1])
     measured = [index for index, version in enumerate(usable) if version in found]

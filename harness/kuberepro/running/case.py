@@ -8,7 +8,7 @@ from functools import cached_property
 from kuberepro.backends.cluster import ClusterSpec
 from kuberepro.base import versions
 from kuberepro.downloads import packages
-from kuberepro.results.record import CONTROL, Result, Role
+from kuberepro.results.record import CONTROL, PULL_HINT, Result, Role
 from kuberepro.scenario import builds, manifests
 from kuberepro.scenario.builds import Build
 from kuberepro.scenario.scenario import Scenario
@@ -35,7 +35,7 @@ class Case:
     @cached_property
     def driver(self) -> Driver:
         """Tells what the build will do. It is never started, as each attempt has a driver of its own."""
-        return driver_for(self.scenario, self.build)
+        return driver_for(self.scenario, self.build, kubelet=self.spec.kubelet)
 
     @property
     def is_control(self) -> bool:
@@ -83,7 +83,7 @@ class Case:
         """The tools and the subject whose files it needs. Before a cluster starts, its kubectl may not be known."""
         subject, build = self.scenario.subject, self.build_on(self.spec.version)
         found = list(tools.companions(self.scenario, self.spec.version))
-        return [*found, (subject, build)] if source_of(subject, build) else found
+        return [*found, (subject, build)] if source_of(subject, build) and not self.driver.needs_kubelet else found
 
     def is_proof(self, server: str) -> bool:
         return bool(self.role or builds.proved(self.scenario.proof, self.build_on(server), self.scenario.subject))
@@ -108,7 +108,15 @@ class Case:
             links=file.links,
             tags=file.tags,
             scenario_hash=scenario.hash,
+            hints=self._hints(),
         )
+
+    def _hints(self) -> list[str]:
+        subject = self.scenario.subject
+        stand_in = subject.file.stand_ins.get(self.build.stand_in or "") if subject.file else None
+        if stand_in and stand_in.replaces and subject.file and subject.file.image and not self.build.is_named:
+            return [f"{PULL_HINT} {subject.name} from its images, in place of the stand-ins."]
+        return []
 
     def _expected(self, build: Build) -> str:
         recorded = self.scenario.expected(build)

@@ -4,11 +4,13 @@ import copy
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from contextvars import copy_context
 from functools import partial
 
 from kuberepro.backends.cluster import Backend
-from kuberepro.base.errors import Skip
-from kuberepro.downloads.store import DryRun
+from kuberepro.base.errors import Inconclusive, Skip
+from kuberepro.base.scheduling import awaited
+from kuberepro.downloads.store import DryRun, Store
 from kuberepro.running.attempt import TROUBLES
 from kuberepro.running.case import Case
 from kuberepro.subjects.sources import choice
@@ -51,6 +53,20 @@ def prefetch(backend: Backend, cases: Sequence[Case]) -> list[str]:
         return sorted({reason for reason in threads.map(reason_to_skip, jobs) if reason})
 
 
+def check_ahead(store: Store, cases: Sequence[Case]) -> None:
+    """Raises BadInput for a build or a chart that cannot be used. Any other trouble is left for its case to report."""
+
+    def check(case: Case) -> None:
+        with suppress(Skip, Inconclusive, OSError):
+            case.driver.check_ahead(store, case.spec.version)
+
+    distinct = {(case.scenario, case.build, case.spec.version): case for case in cases if not case.skip}
+    with ThreadPoolExecutor(4) as threads:
+        checks = [threads.submit(copy_context().run, check, case) for case in distinct.values()]
+        for each in checks:
+            awaited(each)
+
+
 def _look_for_programs(backend: Backend, cases: Sequence[Case]) -> DryRun:
     """Notes the programs that the cache lacks. Errors are left for the case that needs the program to report."""
     backend = copy.copy(backend)
@@ -64,6 +80,6 @@ def _look_for_programs(backend: Backend, cases: Sequence[Case]) -> DryRun:
             programs.update(case.programs())
     for subject, build in programs:
         with suppress(*TROUBLES):
-            if build.version:
-                choice.fetch(dry_run, subject, build)
+            if source := choice.source_of(subject, build):
+                source.note_downloads(dry_run, build)
     return dry_run

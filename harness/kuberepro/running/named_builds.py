@@ -1,6 +1,7 @@
 """The build that a user names. It is exactly what runs, or it is refused."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from kuberepro.backends.cluster import Backend
@@ -12,6 +13,7 @@ from kuberepro.scenario import builds
 from kuberepro.scenario.builds import Build
 from kuberepro.scenario.scenario import Scenario
 from kuberepro.subjects.drivers.choice import driver_for
+from kuberepro.subjects.drivers.driver import Driver
 from kuberepro.subjects.sources.choice import source_of
 
 
@@ -20,18 +22,18 @@ def named_build(backend: Backend, scenario: Scenario, text: str, *, from_proof: 
     subject = scenario.subject
     build = builds.parse_build(text, subject, Path.cwd())
     if build.version:
-        return _release(backend, scenario, build)
+        return replace(_release(backend, scenario, build), is_named=True)
     if from_proof and builds.missing_file(build):
         build = next((each for each in scenario.proof if each.label == text), build)
     if builds.missing_file(build):
         raise BadInput(f"the build '{text}' is neither a version nor a file")
     if build == builds.INSTALLED and subject.is_kubernetes and backend.pinned():
         raise BadInput("'installed' is what a cluster of yours runs; name that cluster with --kubeconfig")
-    driver = driver_for(scenario, build)
-    if build.path:  # a file that cannot be used is refused before any cluster starts
-        driver.prefetch(backend.store)
-        driver.objects()
-    return build
+    if build.path:  # a file that cannot be used is refused at once
+        driver_for(scenario, build, kubelet=False).objects()
+        if source := source_of(subject, build):
+            source.fetch(backend.store, build)
+    return replace(build, is_named=True)
 
 
 def _release(backend: Backend, scenario: Scenario, build: Build) -> Build:
@@ -51,12 +53,13 @@ def _release(backend: Backend, scenario: Scenario, build: Build) -> Build:
     return Build.release(version)
 
 
-def check_runnable(scenario: Scenario, build: Build) -> None:
+def check_runnable(driver: Driver) -> None:
     """Raises BadInput if the build's file is missing, or if nothing in the scenario would run it."""
+    scenario, build = driver.scenario, driver.build
     for each, problem in scenario.missing.items():
         if each.same_as == build.same_as:
             raise BadFiles([problem])
-    driver_for(scenario, build).check_runnable()
+    driver.check_runnable()
 
 
 def check_agrees_with_options(backend: Backend, named: Sequence[Build]) -> None:
@@ -84,7 +87,12 @@ def check_agrees_with_options(backend: Backend, named: Sequence[Build]) -> None:
 def check_differ(backend: Backend, baseline: Case, candidate: Case) -> None:
     """Raises BadInput if the candidate is the baseline over again. Only luck could then make it look fixed."""
     same = baseline.build.same_as == candidate.build.same_as
-    if not same and not baseline.skip and not candidate.skip and (baseline.build.path or candidate.build.path):
+    if (
+        not same
+        and not baseline.skip
+        and not candidate.skip
+        and not (baseline.build.version and candidate.build.version)
+    ):
         old, new = (sorted(map(digest, case.driver.files(backend, case.spec))) for case in (baseline, candidate))
         same = bool(old) and old == new
     if same:

@@ -35,7 +35,8 @@ def place(case: Case, backend: Backend) -> Case:
     scenario, build = case.scenario, case.build
     nodes = scenario.file.cluster.nodes > 0 and not case.spec.kubelet
     group = []
-    if (case.role and not scenario.subject.is_kubernetes) or case.driver.acts_everywhere:
+    has_own_crds = case.driver.shared_crds not in ((), scenario.subject.crds)  # those of its version
+    if (case.role and not scenario.subject.is_kubernetes) or case.driver.acts_everywhere or has_own_crds:
         group.append(f"{scenario.subject.name} {build.same_as}")
     # With CRDs of its own, a command needs the controller manager restarted, which must not happen beside other cases.
     if ((case.crds or nodes) and _looks_at_every_kind(scenario)) or (case.own_crds and scenario.runs_commands):

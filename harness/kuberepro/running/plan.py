@@ -17,6 +17,7 @@ from kuberepro.scenario import builds, manifests
 from kuberepro.scenario.builds import Build
 from kuberepro.scenario.scenario import Scenario
 from kuberepro.subjects.drivers.choice import driver_for
+from kuberepro.subjects.drivers.driver import Driver
 from kuberepro.subjects.sources.choice import known_versions
 
 STRICT_SETTLE = 10  # seconds, under `prove` and `verify`
@@ -106,7 +107,7 @@ class Planner:
         if len(self.versions) > 1:
             raise BadInput(f"the versions of {subject.name} are searched on one cluster, so --k8s takes one version")
         found = set(known_versions(self.backend.store, subject))
-        if not found:
+        if not subject.file.package and not subject.file.versions:
             found |= {each.version for each in scenario.proof if each.version}
             found |= {each.replaces for each in subject.file.stand_ins.values() if each.replaces}
         return sorted(found, key=versions.parse)
@@ -114,6 +115,11 @@ class Planner:
     def at_version(self, scenario: Scenario, version: str) -> Case:
         build = self._runnable(scenario, Build.release(version))
         return self.case(scenario, build, self._beside(scenario, build, self.versions_for(scenario)[0]))
+
+    def at_commit(self, scenario: Scenario, commit: str) -> Case:
+        if len(self.versions) > 1:
+            raise BadInput("commits are searched on one cluster, so --k8s takes one version")
+        return self.case(scenario, Build("git", f"git:{commit[:12]}", commit), self.versions_for(scenario)[0])
 
     def _beside(self, scenario: Scenario, build: Build, version: str | None) -> str | None:
         """A kubectl meets a server of its own version, unless the user names one."""
@@ -154,19 +160,29 @@ class Planner:
         raise BadInput(f"{scenario.name} has no buggy build under 'proof'; give --baseline")
 
     def _runnable(self, scenario: Scenario, build: Build) -> Build:
-        """A proof version that needs pods gives way to its stand-in where no pod can run."""
+        """A proof version gives way to its stand-in if it needs pods where none can run, or an image but no --pull."""
         file = scenario.subject.file
-        if not file or not build.version or not driver_for(scenario, build).needs_kubelet:
+        if not file or not build.version:
             return build
-        if file.release and self._has_kubelet(scenario):
-            return build
-        names = (name for name, stand_in in file.stand_ins.items() if stand_in.replaces == build.version)
-        return next((Build("stand-in", f"stand-in:{name}", name) for name in names), build)
+        driver = self._driver(scenario, build)
+        cannot_run = driver.needs_kubelet and not (file.release and self._has_kubelet(scenario))
+        if cannot_run or driver.waits_for_pull(self.backend.store):
+            for name, stand_in in file.stand_ins.items():
+                replacement = Build("stand-in", f"stand-in:{name}", name)
+                if stand_in.replaces == build.version and not self._driver(scenario, replacement).refuses():
+                    return replacement
+        return build
+
+    def _driver(self, scenario: Scenario, build: Build) -> Driver:
+        return driver_for(scenario, build, kubelet=self._has_kubelet(scenario))
 
     def case(self, scenario: Scenario, build: Build, version: str | None, role: Role = "") -> Case:
         file, subject, backend = scenario.file, scenario.subject, self.backend
-        check_runnable(scenario, build)
-        skip, own = None, None
+        driver = self._driver(scenario, build)
+        check_runnable(driver)
+        skip, own = driver.refuses(), None
+        if not skip and driver.waits_for_pull(backend.store):
+            skip = f"needs an image of {subject.name}, which is downloaded only with --pull"
         if subject.is_kubernetes and build.version:
             try:
                 version = backend.resolve(build.value)
@@ -174,7 +190,10 @@ class Planner:
                 version, skip = build.value, str(error)
         elif subject.is_kubernetes and (build.path or build.image):
             version, own = None, build.value
-        spec = replace(self._spec(scenario, version, own), fresh=role != "")
+        spec = replace(self._spec(scenario, version, own), routes_services=driver.may_serve_webhooks)
+        # A subject can be kept after the run only if it needs no proxy or server of ours.
+        needs_us = driver.is_supervised and any(step.outlasts_its_turn for step in file.steps)
+        spec = replace(spec, fresh=role != "" or (needs_us and self.options.keep_on_failure))
         least = {"proof": PROOF_ATTEMPTS, "baseline": sampling.SIGHTINGS, "candidate": sampling.candidate_attempts()}
         repeat = max(self.options.repeat, file.repeat, least[role]) if role in least else self.options.repeat
         settle = max(file.settle, STRICT_SETTLE) if role else file.settle
@@ -211,7 +230,7 @@ class Planner:
             kubelet=kubelet,
             nodes=needs.nodes if kubelet and needs.nodes > 1 else 0,
             exclusive=scenario.exclusive,
-            needs=frozenset(each for step in scenario.file.steps for each in step.needs),
+            needs=scenario.cluster_needs,
         )
 
 

@@ -85,6 +85,7 @@ class Runner:
         self._idle: dict[ClusterSpec, Environment] = {}
         self._busy = 0  # clusters that are starting, serving cases or stopping
         self._running: list[Environment] = []
+        self._announced: set[Case] = set()
         self._candidates: list[Tally] = []
 
     def close(self) -> None:
@@ -103,11 +104,22 @@ class Runner:
         """Whether a cluster that the user may want to look at would stop with us."""
         return any(environment.cluster.kept and environment.cluster.short_lived for environment in self._running)
 
+    def check_ahead(self, cases: Sequence[Case]) -> None:
+        self._announce(cases)
+        with cancelled_by(self._cancel):
+            downloads.check_ahead(self._backend.store, cases)
+
+    def _announce(self, cases: Sequence[Case]) -> None:
+        """Says once what the cases will download."""
+        new = [case for case in cases if case not in self._announced]
+        self._announced.update(new)
+        with cancelled_by(self._cancel):
+            if announcement := downloads.announcement(self._backend, new):
+                self._notify(announcement)
+
     def submit(self, cases: Sequence[Case]) -> list[Future[Result]]:
         self.folder.plan(case.blank_result() for case in cases)
-        with cancelled_by(self._cancel):
-            if announcement := downloads.announcement(self._backend, cases):
-                self._notify(announcement)
+        self._announce(cases)
         tallies = [Tally(case) for case in cases]
         link(tallies)
         self._candidates += [each for each in tallies if each.baseline]

@@ -1,6 +1,6 @@
 """Builds, and what each is expected to show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -10,14 +10,16 @@ from kuberepro.results.record import UNRECORDED
 from kuberepro.scenario.model import ScenarioFile
 from kuberepro.scenario.subject import Subject
 
-Kind = Literal["cluster", "version", "path", "image", "stand-in", "installed", "external", "idle"]
+NO_VERSION = "0.0.0"  # of a build that is no release
+
+Kind = Literal["cluster", "version", "path", "image", "git", "stand-in", "installed", "external", "idle"]
 
 _ARCHIVES = (".tar", ".tar.gz", ".tgz")
 _KINDS_BY_SUBJECT = {
     "kubernetes": ("version", "path", "image", "installed"),
     "manifest": ("path", "installed"),
-    "tool": ("version", "path"),
-    "controller": ("version", "path", "image", "stand-in", "installed", "external"),
+    "tool": ("version", "path", "image", "git"),
+    "controller": ("version", "path", "image", "git", "stand-in", "installed", "external"),
 }
 
 
@@ -25,7 +27,8 @@ _KINDS_BY_SUBJECT = {
 class Build:
     kind: Kind
     label: str  # as people write it
-    value: str = ""  # the version, the absolute path, the image or the stand-in's name
+    value: str = ""  # the version, the absolute path, the image, the git reference or the stand-in's name
+    is_named: bool = field(default=False, compare=False)  # by the user, in an option, which allows its download
 
     @classmethod
     def release(cls, version: str) -> "Build":
@@ -43,6 +46,10 @@ class Build:
     def image(self) -> str | None:
         """A reference, or the absolute path of an archive."""
         return self.value if self.kind == "image" else None
+
+    @property
+    def git_ref(self) -> str | None:
+        return self.value if self.kind == "git" else None
 
     @property
     def stand_in(self) -> str | None:
@@ -68,6 +75,8 @@ def parse_build(text: str, subject: Subject, base: Path) -> Build:
     if build.kind == "stand-in" and subject.file and build.value not in subject.file.stand_ins:
         names = list(subject.file.stand_ins)
         raise BadInput(f"{subject.name} has no {text}{suggestion(build.value, names) or f'; it has {names}'}")
+    if build.git_ref and subject.file and not subject.file.source:
+        raise BadInput(f"'{text}' needs a 'source' in {subject.path}, which says how a commit is built")
     return build
 
 
@@ -77,6 +86,10 @@ def _parse(text: str, base: Path) -> Build:
         return INSTALLED if text == "installed" else EXTERNAL
     if prefix == "stand-in":
         return Build("stand-in", text, rest)
+    if prefix == "git":
+        if not rest or rest.startswith("-"):
+            raise BadInput(f"'{text}' names no commit")
+        return Build("git", text, rest)
     if versions.is_version(text):
         return Build("version", text, versions.plain(text))
     if prefix == "image" and not rest.endswith(_ARCHIVES):

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from kuberepro.scenario.expressions import computed
 from kuberepro.scenario.fields import Duration, FileModel, Text, listed
+from kuberepro.scenario.request_filter import RequestFilter
 
 TARGET = re.compile(r"[\w.-]+(/[^/\s]+)?")
 
@@ -33,17 +34,21 @@ class Check(FileModel):
     namespace: str | None = None
     """With `get`, the namespace to read instead of the case's own."""
     log: str | None = None
-    """Reads as `self` the log of a control-plane component, or what the subject's controller logs for this case."""
+    """Reads as `self` the log of a control-plane component, the subject, or one of the subject's processes."""
+    requests: RequestFilter | None = None
+    """Reads as `items` the subject's API requests that match. Alone, it holds if there is one."""
+    metrics: str | None = None
+    """Reads as `items` the Prometheus samples of a control-plane component, the subject, or one of its processes."""
     like: dict[str, Any] | list[Any] | None = None
     """A pattern for the object, for at least one of `items`, or (without `get`) for the step results by id."""
     that: Text | None = None
     """A CEL expression that must be `true`."""
     absent: bool = False
-    """With `get`: the server answers, and has no such object (or none that matches `like`)."""
+    """With `get`, `requests` or `metrics`: it can be read, and has no item (or none that matches `like`)."""
     any: "Checks | None" = None
     """Checks of which one must hold."""
     since: str | None = None
-    """With `log`: a step's `id`. Only what was logged after that step began is read."""
+    """With `log` or `requests`: a step's `id`. Only what came after that step began is read."""
     ever: str | None = None
     """With `get`: a step's `id`. The check was true at some moment since that step began."""
     always: str | None = None
@@ -54,13 +59,18 @@ class Check(FileModel):
     @model_validator(mode="after")
     def _coherent(self) -> Self:
         tests = self.like is not None or self.that is not None
+        reads = [each for each in (self.get, self.log, self.requests, self.metrics) if each]
         rules = [
-            (not (self.get or self.log or self.any or tests), "a check needs get, log, like, that or any"),
-            (self.any and (self.get or self.log or tests), "'any' stands alone; put the other keys in its items"),
-            (self.get and self.log, "a check has either get or log"),
+            (not (reads or self.any or tests), "a check needs get, log, requests, metrics, like, that or any"),
+            (self.any and (reads or tests), "'any' stands alone; put the other keys in its items"),
+            (len(reads) > 1, "a check has only one of get, log, requests and metrics"),
             (self.log and (self.like is not None or not self.that), "'log' goes with 'that', where the text is self"),
-            (not self.get and (self.absent or self.labels or self.namespace), "absent, labels and namespace need get"),
-            (self.since and not self.log, "'since' goes with log; for objects, use 'ever' or 'always'"),
+            (not self.get and (self.labels or self.namespace), "labels and namespace need get"),
+            (self.absent and not self.reads_items, "absent needs get, requests or metrics"),
+            (
+                self.since and not (self.log or self.requests),
+                "'since' goes with log or requests; for objects, use 'ever' or 'always'",
+            ),
             ((self.ever or self.always) and not self.get, "'ever' and 'always' go with get; for a log, use 'since'"),
             (self.ever and self.always, "a check has either 'ever' or 'always'"),
             (self.absent and self.that, "'absent' goes with 'like', not with 'that'"),
@@ -77,6 +87,11 @@ class Check(FileModel):
         return bool(self.get and "/" in self.get)
 
     @property
+    def reads_items(self) -> bool:
+        """Whether it reads objects, requests or samples."""
+        return bool(self.get or self.requests or self.metrics)
+
+    @property
     def looks_back_to(self) -> str | None:
         """The `id` of the step from whose beginning it reads."""
         return self.since or self.ever or self.always
@@ -88,7 +103,7 @@ class Check(FileModel):
             return ["self", "items"]
         if self.names_one or self.log:
             return ["self"]
-        return ["items"] if self.get else []
+        return ["items"] if self.reads_items else []
 
     def inputs(self) -> dict[str, Any]:
         """The keys whose values may be computed."""

@@ -15,7 +15,7 @@ _RESERVED = re.compile(
     "namespace|return|var|void|while|bool|bytes|double|dyn|int|list|map|string|type|uint|math|optional|base64|cel"
 )
 _COMPUTED = re.compile(r"\s*\(\((.*)\)\)\s*", re.DOTALL)
-_STRING = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*\'""")
+STRING_LITERAL = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*\'""")
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _FIELD_PATH = re.compile(r"(?<![\w.\])])[A-Za-z_]\w*(?:\.\w+\b(?!\s*\()|\[\d+\])*")
 
@@ -91,7 +91,7 @@ def _for_cel(value: Any) -> Any:
 
 def field_paths(source: str) -> list[str]:
     """What an expression reads, such as `self.status.phase`: the places to show when it is not true."""
-    return list(dict.fromkeys(_FIELD_PATH.findall(_STRING.sub('""', source))))
+    return list(dict.fromkeys(_FIELD_PATH.findall(STRING_LITERAL.sub('""', source))))
 
 
 def computed(value: Any) -> str | None:

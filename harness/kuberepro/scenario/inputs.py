@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from kuberepro.scenario import expressions
+from kuberepro.scenario import expressions, manifests
 from kuberepro.scenario.scenario import Scenario
 from kuberepro.scenario.subject import Subject
 
@@ -15,7 +15,10 @@ _LARGEST_SCRIPT = 2**20
 def inputs_of(scenario: Scenario) -> set[Path]:
     """Files and folders, both as they are named and with their links resolved."""
     named = [scenario.folder, *scenario.contents]
-    for build in scenario.proof:
+    source = scenario.subject.file.source if scenario.subject.file else None
+    for build in (*scenario.proof, *scenario.other_builds.values()):
+        if source and build.git_ref and not re.fullmatch("[0-9a-f]{7,64}", build.git_ref):
+            named.append(scenario.subject.folder / source.git)  # a branch may have moved
         if build.value.startswith("/"):
             named += [Path(build.value), *files_of_program(Path(build.value))]
             named.append(scenario.folder / build.label)  # which may be a link that now leads elsewhere
@@ -60,12 +63,34 @@ def _subject_inputs(subject: Subject) -> Iterator[Path]:
     if not file or not subject.path:
         return
     yield subject.path
-    yield from (subject.folder / name for name in file.crds)
+    for entry in (*file.crds, *file.manifests):
+        for name in [entry] if isinstance(entry, str) else [entry.chart, entry.values]:
+            if isinstance(name, str):
+                yield from _manifest_inputs(subject.folder, name)
     programs = [subject.folder / name for name in file.versions.values()]
     commands = (word for each in file.stand_ins.values() for word in each.command or [])
-    for value in (*file.command, *commands, *file.env.values(), *file.files.values()):
+    words = (word for each in subject.processes.values() for word in (*each.command, *each.args))
+    for value in (*words, *commands, *file.env.values(), *file.files.values()):
         with suppress(expressions.ExpressionError):  # it needs more than the folder, and so is no fixed file
             text = str(expressions.fill(value, {"folder": str(subject.folder)}))
             programs += map(Path, re.findall(rf"{re.escape(str(subject.folder))}/[^\s'\"]+", text))
     for program in programs:
         yield from (program, *files_of_program(program))
+
+
+def _manifest_inputs(base: Path, entry: str) -> Iterator[Path]:
+    """What an entry of `crds` or `manifests` may read. Of a glob or a computed path, that is its fixed folder."""
+    if source := expressions.computed(entry):
+        first_text = re.search(r"""["']/?([^"']*)""", source)
+        entry = f"{first_text[1] if first_text else ''}*"
+    waiting = [(base / re.sub(r"[^/]*[*?\[].*", "", entry)).resolve()]
+    seen: set[Path] = set()
+    while waiting:
+        path = waiting.pop()
+        if path in seen:
+            continue
+        seen.add(path)
+        yield path
+        for file in filter(Path.is_file, (path / name for name in manifests.KUSTOMIZATIONS)):
+            words = re.findall(r"(?<![\w./-])[\w.][\w./-]*", re.sub("#.*", "", file.read_text("utf-8", "replace")))
+            waiting += [(path / word).resolve() for word in words if len(word) < 250 and (path / word).exists()]

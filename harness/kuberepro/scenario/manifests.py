@@ -1,14 +1,16 @@
 """The Kubernetes objects in a file or an inline value."""
 
+import glob
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from kuberepro.base import documents
-from kuberepro.base.errors import BadFiles, Problem
+from kuberepro.base.errors import BadFiles, BadInput, Problem
 from kuberepro.scenario.expressions import computed
 
 SUFFIXES = (".yaml", ".yml", ".json")
+KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 
 
 def unwrap(tree: Any) -> Iterator[Any]:
@@ -44,6 +46,32 @@ def name_of(manifest: dict[str, Any], key: str = "name") -> str:
 
 def title_of(manifest: dict[str, Any]) -> str:
     return f"{manifest.get('kind')} {name_of(manifest) or name_of(manifest, 'generateName')}".strip()
+
+
+def is_kustomization(folder: Path) -> bool:
+    return any((folder / name).is_file() for name in KUSTOMIZATIONS)
+
+
+def files_named(base: Path, entry: str) -> list[Path]:
+    """The manifest files that a path from `base` names: a file, those directly in a folder, or a glob's matches."""
+    path = base / entry
+    if path.is_file():
+        return [path]
+    if path.is_dir():
+        found = list(path.iterdir())
+    else:
+        found = [base / each for each in glob.glob(entry, root_dir=base, recursive=True)]  # noqa: PTH207
+    ignored = (*KUSTOMIZATIONS, "kustomizeconfig.yaml")
+    files = sorted(each for each in found if each.suffix in SUFFIXES and each.is_file() and each.name not in ignored)
+    if not files and (path / "bases").is_dir():  # where kubebuilder keeps its CRDs
+        return files_named(path, "bases")
+    if not files:
+        raise BadInput(f"'{entry}' names no manifest file, starting from {base}")
+    return files
+
+
+def read_named(base: Path, entry: str) -> list[dict[str, Any]]:
+    return [each for file in files_named(base, entry) for each in read(file)]
 
 
 def read(file: Path) -> list[dict[str, Any]]:

@@ -81,6 +81,26 @@ class ClusterNeeds(FileModel):
         return start
 
 
+class ControllerSettings(FileModel):
+    """How this scenario runs its subject, if that is a controller."""
+
+    start: Text | None = None
+    """`manual` leaves the start to a step. A version or another build runs first, until a step starts `tested`."""
+    args: Texts = []
+    """Arguments to add to the command of each of its processes."""
+    env: dict[str, Text] = {}
+    """Environment variables to add."""
+
+    @property
+    def is_manual(self) -> bool:
+        return self.start == "manual"
+
+    @property
+    def first_build(self) -> str | None:
+        """The build that runs before the one under test, as it is written."""
+        return None if self.start in ("manual", "tested") else self.start
+
+
 class ScenarioFile(FileModel):
     """One bug report: how to reproduce it, and how to recognise each outcome."""
 
@@ -106,6 +126,8 @@ class ScenarioFile(FileModel):
     """What the scenario needs."""
     cluster: ClusterNeeds = Field(default_factory=ClusterNeeds)
     """How the cluster is set up."""
+    controller: ControllerSettings = Field(default_factory=ControllerSettings)
+    """How this scenario runs its controller."""
     namespace: str | None = None
     """The namespace's name in the report. `namespace` fields with this value get the case's own."""
     timeout: Duration = Field(30, gt=0)

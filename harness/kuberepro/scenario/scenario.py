@@ -11,9 +11,11 @@ from typing import Any
 from kuberepro.base import documents
 from kuberepro.base.errors import BadFiles, Problem
 from kuberepro.base.files import is_circular
+from kuberepro.kube.capabilities import Capability
 from kuberepro.kube.components import COMPONENTS
 from kuberepro.kube.discovery import defined_by
 from kuberepro.scenario import builds, manifests
+from kuberepro.scenario.ability import Ability
 from kuberepro.scenario.model import ScenarioFile
 from kuberepro.scenario.subject import Subject
 
@@ -29,6 +31,7 @@ class Scenario:
     parsed: dict[str, Any]  # the files that steps and proofs name
     tools: dict[str, tuple[Subject, str | None]]  # beside the subject, each with its version if one is named
     missing: dict[builds.Build, Problem] = field(default_factory=dict)  # proof builds whose files are not there
+    other_builds: dict[str, builds.Build] = field(default_factory=dict)  # that it runs beside the tested one, by name
 
     @property
     def folder(self) -> Path:
@@ -47,9 +50,28 @@ class Scenario:
 
     @property
     def exclusive(self) -> bool:
-        """Also when it restarts the control plane, or reads a log that other cases would write to."""
-        reads_log = any(check.log in COMPONENTS for check in self.file.checks())
-        return self.file.cluster.exclusive or reads_log or any(step.needs for step in self.file.steps)
+        """Whether it needs a cluster to itself: it says so, restarts a component, or reads what other cases affect."""
+        reads_component = any(check.log in COMPONENTS or check.metrics in COMPONENTS for check in self.file.checks())
+        return self.file.cluster.exclusive or reads_component or bool(self.cluster_needs)
+
+    @property
+    def cluster_needs(self) -> frozenset[Capability]:
+        needs = {each for step in self.file.steps for each in step.needs}
+        if any(check.metrics in ("kube-controller-manager", "kube-scheduler") for check in self.file.checks()):
+            needs.add(Capability.COMPONENT_METRICS)
+        return frozenset(needs)
+
+    @cached_property
+    def subject_needs(self) -> frozenset[Ability]:
+        needs = {each for step in self.file.steps for each in step.subject_needs}
+        if self.file.controller.model_dump(exclude_defaults=True):
+            needs.add(Ability.CONTROL)
+        for check in self.file.checks():
+            if check.requests:
+                needs.add(Ability.SEE_REQUESTS)
+            if check.metrics and check.metrics not in COMPONENTS:
+                needs.add(Ability.READ_METRICS)
+        return frozenset(needs)
 
     @property
     def telltale_crds(self) -> list[dict[str, Any]]:

@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from kuberepro.kube.capabilities import Capability
+from kuberepro.scenario.ability import Ability
 from kuberepro.scenario.check import Check
 from kuberepro.scenario.fields import Duration, FileModel, Location, Text
+from kuberepro.scenario.subject import Subject
 
 ParsedFiles = Mapping[str, Any]  # the documents in each file that a scenario names
 
@@ -27,7 +29,7 @@ class Step(FileModel):
 
     key: ClassVar[str]  # the key that makes a step one of this kind
     result_fields: ClassVar[tuple[str, ...]] = ()  # beside `skipped`
-    needs: ClassVar[frozenset[Capability]] = frozenset()  # a case whose step needs any gets a cluster to itself
+    own_variables: ClassVar[tuple[str, ...]] = ()  # what its computed values see, beside the scenario's variables
 
     name: str | None = None
     """What to call the step in reports."""
@@ -49,6 +51,25 @@ class Step(FileModel):
     def expected_seconds(self) -> float:
         """A guess at how long it takes, so that long cases can start first."""
         return 0
+
+    @property
+    def needs(self) -> frozenset[Capability]:
+        """What the cluster must be able to do for it. A case whose step needs anything gets a cluster to itself."""
+        return frozenset()
+
+    @property
+    def subject_needs(self) -> frozenset[Ability]:
+        """What the driver of the subject must allow."""
+        return frozenset()
+
+    @property
+    def other_build(self) -> str | None:
+        """A build of the subject that it runs in place of the one under test, as it is written."""
+        return None
+
+    def problems(self, subject: Subject, earlier: Mapping[str, "Step"]) -> Iterator[tuple[Location, str]]:
+        """How it does not fit the subject, or the earlier steps, which are given by id."""
+        return iter(())
 
     @property
     def check_lists(self) -> dict[str, list[Check]]:

@@ -51,7 +51,8 @@ class Command:
         if self._step.outlasts_its_turn:
             sandbox.health.supervise(lambda: self._background_fault(detector))
             if self._step.id:
-                sandbox.variables.follow(self._step.id, lambda: _result(process) | {"skipped": False})
+                silent = {"exit": None, "stdout": "", "stderr": "", "json": None}
+                sandbox.variables.follow(self._step.id, lambda: _result(process), silent)
             return _result(process), None
 
         def over() -> bool:

@@ -7,7 +7,24 @@ from typing import Any
 from kuberepro.scenario.step import Step
 from kuberepro.steps.context import Context, StepResult
 
-KEYS = ("create", "apply", "patch", "delete", "request", "run", "process", "wait", "sleep", "upgrade")
+KEYS = (
+    "create",
+    "apply",
+    "patch",
+    "delete",
+    "request",
+    "run",
+    "process",
+    "wait",
+    "sleep",
+    "upgrade",
+    "stop",
+    "start",
+    "restart",
+    "fault",
+    "heal",
+    "serve",
+)
 
 
 def type_of(key: str) -> type[Step]:

@@ -9,6 +9,7 @@ from kuberepro.kube import crds
 from kuberepro.kube.api import ApiError, Object
 from kuberepro.kube.discovery import defined_by
 from kuberepro.scenario.subject import Subject
+from kuberepro.subjects import webhooks
 
 
 def served(environment: Environment, manifests: Sequence[Object]) -> list[str]:
@@ -50,22 +51,23 @@ def install_ahead(environment: Environment, subjects: Collection[Subject]) -> No
     """Installs the subjects' CRDs before any case starts, when making the controllers know them disturbs nobody."""
     for subject in subjects:
         with suppress(Skip, Inconclusive):  # each of its cases will be told
-            install_crds(environment, subject, external=False)
+            plain = [webhooks.disabled(each, lambda _: True) for each in subject.crds]
+            install_crds(environment, subject.name, plain, external=False)
     if subjects and (new := environment.kinds.unknown()):
         environment.kinds.make_known(new, "kube-system", environment.cluster.check_alive, may_restart=True)
 
 
-def install_crds(environment: Environment, subject: Subject, *, external: bool) -> bool:
+def install_crds(environment: Environment, name: str, objects: Sequence[Object], *, external: bool) -> bool:
     """Installs the subject's CRDs, once. False if the cluster has them already and the user runs the controller."""
 
     def install_once() -> bool:
-        if there := served(environment, subject.crds):
+        if there := served(environment, objects):
             if external:
                 return False
             raise Skip(
                 f"the cluster serves {there[0]} already, and two controllers would fight; test --build installed"
             )
-        install(environment, subject.name, subject.crds)
+        install(environment, name, objects)
         return True
 
-    return environment.once.get((install_crds, subject.name), install_once)
+    return environment.once.get((install_crds, name), install_once)

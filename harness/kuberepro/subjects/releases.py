@@ -43,11 +43,12 @@ def install(sandbox: Sandbox, store: Store, build: Build, candidate: Candidate |
 
 
 def _swap_into(objects: list[Object], deployments: list[str], candidate: Candidate) -> None:
+    qualified = [text if "/" in text else f"default/{text}" for text in deployments]
     named = [
         each
         for each in objects
         if each["kind"] == "Deployment"
-        and f"{manifests.name_of(each, 'namespace') or 'default'}/{manifests.name_of(each)}" in deployments
+        and f"{manifests.name_of(each, 'namespace') or 'default'}/{manifests.name_of(each)}" in qualified
     ]
     if not named:
         raise Inconclusive(f"the release has none of the Deployments that the image is for: {', '.join(deployments)}")

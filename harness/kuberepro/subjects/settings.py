@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import sys
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,41 +14,15 @@ from kuberepro.base.files import is_script, leaves_its_folder
 from kuberepro.downloads import packages
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.scenario import expressions
-from kuberepro.scenario.builds import Build
+from kuberepro.scenario.builds import NO_VERSION, Build
 from kuberepro.scenario.subject import Subject
-from kuberepro.subjects.sources.source import NO_VERSION, Executable
+from kuberepro.subjects.sources.source import Executable
+
+# For questions that are asked before a controller has its ports.
+_PLACEHOLDERS = {"webhook": {"port": 0, "certs": "/"}, "metrics": {"port": 0}}
 
 
-def equip(sandbox: Sandbox, subject: Subject, executable: Executable) -> dict[str, Any]:
-    """Prepares the case's workspace, and gives the variables for the subject's other computed values."""
-    assert subject.file
-    workspace = sandbox.workspace
-    variables = _variables(subject, executable, sandbox.namespace, workspace.home)
-    if executable.path.is_file():
-        workspace.add_plain_program(executable.path)
-    env, files, links = expressions.fill([subject.file.env, subject.file.files, subject.file.links], variables)
-    workspace.env |= {name: expressions.as_text(value) for name, value in env.items()}
-    for name in (*files, *links):
-        if leaves_its_folder(name):
-            raise BadInput(f"{subject.name}: '{name}' is outside the case's home folder")
-        (workspace.home / name).parent.mkdir(parents=True, exist_ok=True)
-    for name, text in files.items():
-        (workspace.home / name).write_text(expressions.as_text(text), "utf-8")
-    for link in (workspace.bin / subject.name, *(workspace.home / name for name in links)):
-        _link(link, executable)
-    return variables
-
-
-def _link(link: Path, executable: Executable) -> None:
-    """Through a symbolic link, a script would look for its other files in the wrong folder."""
-    if executable.is_own and os.access(executable.path, os.X_OK) and is_script(executable.path):
-        link.write_text(f'#!/bin/sh\nexec {shlex.quote(str(executable.path))} "$@"\n', "utf-8")
-        link.chmod(0o755)
-    else:
-        link.symlink_to(executable.path)
-
-
-def _variables(subject: Subject, executable: Executable, namespace: str, home: Path) -> dict[str, Any]:
+def variables_for(subject: Subject, executable: Executable, namespace: str, home: Path) -> dict[str, Any]:
     return {
         "ns": namespace,
         "home": str(home),
@@ -62,11 +37,51 @@ def _variables(subject: Subject, executable: Executable, namespace: str, home: P
     }
 
 
+def environment(subject: Subject, variables: Mapping[str, Any]) -> dict[str, str]:
+    assert subject.file
+    return {name: expressions.as_text(value) for name, value in expressions.fill(subject.file.env, variables).items()}
+
+
+def equip(sandbox: Sandbox, subject: Subject, executable: Executable, own: Mapping[str, Any] | None = None) -> None:
+    """Gives the case's workspace the subject's environment, files and links. `own` has a controller's variables."""
+    assert subject.file
+    workspace = sandbox.workspace
+    variables = variables_for(subject, executable, sandbox.namespace, workspace.home) | dict(own or {})
+    # The steps' commands get the environment too, and they keep their own kubeconfig.
+    workspace.env |= environment(subject, variables | {"kubeconfig": str(workspace.kubeconfig)})
+    files, links = expressions.fill([subject.file.files, subject.file.links], variables)
+    for name in (*files, *links):
+        if leaves_its_folder(name):
+            raise BadInput(f"{subject.name}: '{name}' is outside the case's home folder")
+        (workspace.home / name).parent.mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        (workspace.home / name).write_text(expressions.as_text(text), "utf-8")
+    for name in links:
+        _link(workspace.home / name, executable)
+
+
+def link_on_path(sandbox: Sandbox, name: str, executable: Executable) -> None:
+    if executable.path.is_file():
+        sandbox.workspace.add_plain_program(executable.path)
+    _link(sandbox.workspace.bin / name, executable)
+
+
+def _link(link: Path, executable: Executable) -> None:
+    """Makes a way to start the executable. Through a symbolic link, a script would not find the files beside it."""
+    link.unlink(missing_ok=True)  # after an upgrade, it leads to the earlier build
+    if executable.is_own and os.access(executable.path, os.X_OK) and is_script(executable.path):
+        link.write_text(f'#!/bin/sh\nexec {shlex.quote(str(executable.path))} "$@"\n', "utf-8")
+        link.chmod(0o755)
+    else:
+        link.symlink_to(executable.path)
+
+
 def _settings_for(subject: Subject, executable: Executable, command: list[str]) -> list[str]:
     """The words of the command, and the subject's variables and files, as they would be for this executable."""
     assert subject.file
     wanted = [*command, *subject.file.env.values(), *subject.file.files.values()]
-    return list(map(expressions.as_text, expressions.fill(wanted, _variables(subject, executable, "", Path("/")))))
+    variables = variables_for(subject, executable, "", Path("/")) | _PLACEHOLDERS
+    return list(map(expressions.as_text, expressions.fill(wanted, variables)))
 
 
 def _is_passed_on(subject: Subject, executable: Executable, command: list[str]) -> bool:
@@ -77,18 +92,19 @@ def _is_passed_on(subject: Subject, executable: Executable, command: list[str]) 
     return settings != _settings_for(subject, replace(executable, path=Path("/another/build")), command)
 
 
-def command_uses(subject: Subject, build: Build) -> bool:
-    """Whether a controller's command can reach the build: by its path, by its version, or by a link to it."""
+def command_uses(subject: Subject, process_name: str, build: Build) -> bool:
+    """Whether a process's command can reach the build: by its path, by its version, or by a link to it."""
     assert subject.file
     own = build.path or subject.folder / subject.file.versions.get(build.value, "")
-    executable = Executable((own / subject.name if own.is_dir() else own).resolve(), build.value, "")
-    command = subject.file.command
+    executable = Executable((own / process_name if own.is_dir() else own).resolve(), build.value, "")
+    process = subject.processes[process_name]
+    command = [*process.command, *process.args]
     if _is_passed_on(subject, executable, command) or subject.file.links:
         return True
     settings = _settings_for(subject, executable, command)
     if build.version and settings != _settings_for(subject, replace(executable, version=NO_VERSION), command):
         return True
-    return any(subject.name in re.split(r"[\s;&|]", word) for word in command)  # it is on PATH under that name
+    return any(process_name in re.split(r"[\s;&|]", word) for word in command)  # it is on PATH under that name
 
 
 def confirm_it_runs(sandbox: Sandbox, subject: Subject, executable: Executable, command: list[str]) -> None:

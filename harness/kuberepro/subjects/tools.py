@@ -28,12 +28,14 @@ def release_for(tool: Subject, version: str | None, server: str) -> Build:
 
 
 def provide(sandbox: Sandbox, store: Store, tool: Subject, build: Build) -> Executable:
-    executable = choice.fetch(store, tool, build)
+    executable = choice.fetch(store, tool, build)[0]
     put_on_path(sandbox, tool, executable, executable.version if build.version else build.label)
     return executable
 
 
 def put_on_path(sandbox: Sandbox, tool: Subject, executable: Executable, label: str) -> None:
     settings.equip(sandbox, tool, executable)
+    settings.link_on_path(sandbox, tool.name, executable)
     sandbox.result.tools[tool.name] = label
     sandbox.result.digests[tool.name] = executable.digest
+    sandbox.result.digests |= {f"{tool.name} {what}": value for what, value in executable.origin.items()}

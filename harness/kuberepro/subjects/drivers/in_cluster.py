@@ -1,7 +1,9 @@
 """A controller that runs in the cluster: a release from its manifests, a vendor's image, or what is installed."""
 
 from contextlib import suppress
+from pathlib import Path
 
+from kuberepro.backends.cluster import Backend, ClusterSpec
 from kuberepro.base.errors import Crash, Inconclusive, Skip
 from kuberepro.base.waiting import wait_for
 from kuberepro.downloads.store import Store
@@ -26,7 +28,8 @@ class _PodsDriver(Driver):
     def _deployments(self, sandbox: Sandbox) -> list[Deployment]:
         assert self.subject.file
         api = sandbox.environment.cluster.api
-        named = (Deployment(api, *text.split("/", 1)) for text in self.subject.file.deployments)
+        pairs = (text.rpartition("/")[::2] for text in self.subject.file.deployments)
+        named = (Deployment(api, namespace or "default", name) for namespace, name in pairs)
         return [each for each in named if api.get(each.path)]
 
     def _is_there(self, sandbox: Sandbox) -> bool:
@@ -75,6 +78,13 @@ class InClusterDriver(_PodsDriver):
 
     def preview(self) -> list[str]:
         return [f"{self.subject.name} {self.build.label}"]
+
+    def waits_for_pull(self, store: Store) -> bool:
+        """Its images are pulled by the cluster's nodes."""
+        return False
+
+    def files(self, backend: Backend, spec: ClusterSpec) -> list[Path]:
+        return []
 
     def prefetch(self, store: Store) -> None:
         releases.download(store, self.scenario, self.build)

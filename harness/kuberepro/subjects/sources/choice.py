@@ -10,7 +10,7 @@ from kuberepro.scenario.subject import Subject
 from kuberepro.subjects.sources.source import Executable, Source
 
 # Each is a module here with a class NameSource. The first that has a build gives it.
-NAMES = ("path", "conda")
+NAMES = ("path", "conda", "pypi", "image", "git")
 
 
 def _sources_of(subject: Subject) -> list[Source]:
@@ -25,10 +25,12 @@ def source_of(subject: Subject, build: Build) -> Source | None:
     return next((each for each in _sources_of(subject) if each.has(build)), None)
 
 
-def fetch(store: Store, subject: Subject, build: Build) -> Executable:
+def fetch(store: Store, subject: Subject, build: Build) -> list[Executable]:
     source = source_of(subject, build)
     if not source:
-        raise BadInput(f"{subject.name} has no version {build.label}; its subject file names no package or versions")
+        raise BadInput(
+            f"{subject.name} has no version {build.label}; its subject file names no package, image or versions"
+        )
     return source.fetch(store, build)
 
 

@@ -25,14 +25,20 @@ class CondaSource(Source):
             return wanted  # upstream has every patch
         return packages.resolve(store, self._package, wanted)[0]
 
-    def fetch(self, store: Store, build: Build) -> Executable:
+    def note_downloads(self, dry_run: Store, build: Build) -> None:
+        self.fetch(dry_run, build)
+
+    def fetch(self, store: Store, build: Build) -> list[Executable]:
         version = self.full_version(store, build.value)
         if self.subject.is_kubectl:
             entry = packages.kubectl(store, version)
         else:
             entry = packages.conda(store, self._package, version)
-        pattern = self.file.executable or f"bin/{self.subject.name}"
-        found = next((path for path in sorted(entry.path.glob(pattern)) if path.is_file()), None)
-        if not found:
-            raise Inconclusive(f"{self._package} {version} has no file {pattern}")
-        return Executable(found, version, f"sha256:{entry.sha256}")
+        executables = []
+        for name, process in self.subject.processes.items():
+            pattern = (process.executable or f"bin/{name}").lstrip("/")
+            found = next((path for path in sorted(entry.path.glob(pattern)) if path.is_file()), None)
+            if not found:
+                raise Inconclusive(f"{self._package} {version} has no file {pattern}")
+            executables.append(Executable(found, version, f"sha256:{entry.sha256}"))
+        return executables
