@@ -3,7 +3,6 @@
 import json
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -15,6 +14,7 @@ from kuberepro.results.record import CheckRecord, Result
 from kuberepro.running import bisection, tally
 from support.commands import Running, eventually, kuberepro, run
 from support.files import ROOT, scenario, write
+from support.operators import on_op, operator
 
 FAST = ("--k8s", "1.29", "--settle", "0.1", "--json")
 OUTCOMES = "steps: [{id: it, run: mytool}]\noutcomes: {buggy: it.stdout == 'bad', fixed: it.stdout == 'good'}"
@@ -274,13 +274,15 @@ def test_the_control_tells_an_older_olm_from_this_bug(warm):
 
 
 def test_an_external_controller_is_left_to_the_user(warm):
-    running = Running("run", ROOT / "examples/greeter/scenarios", "--build", "external", *FAST)
+    operator("put('greeting'); idle()")
+    scenario(on_op("outcomes: {buggy: {get: configmap/greeting}, fixed: {get: configmap/farewell}}"))
+    running = Running("run", "--build", "external", *FAST)
     _, _, told = eventually(lambda: "yourself" in (line := running.process.stderr.readline()) and line).partition(
         "KUBECONFIG="
     )
     kubeconfig, _, namespace = told.strip(")\n").split()
-    env = {"KUBECONFIG": kubeconfig, "NAMESPACE": namespace, "PYTHONDONTWRITEBYTECODE": "1", "TMPDIR": str(Path.cwd())}
-    with subprocess.Popen([sys.executable, ROOT / "examples/greeter/controller/v1_0_0.py"], env=env) as controller:
+    env = {"KUBECONFIG": kubeconfig, "NAMESPACE": namespace, "TMPDIR": str(Path.cwd())}
+    with subprocess.Popen(["subjects/op-1.0.0"], env=env) as controller:
         done = running.finish()
         controller.kill()
     assert (done.status, done.cases[0]["expected"], done.cases[0]["observed"]) == (1, "fixed", "buggy")

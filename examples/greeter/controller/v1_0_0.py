@@ -1,3 +1,3 @@
-from greeter import serve
+from greeter import main
 
-serve(lambda spec: spec.get("repeat") or 1)
+main(needs_default=lambda spec: not spec.get("repeat"))

@@ -1,3 +1,3 @@
-from greeter import serve
+from greeter import main
 
-serve(lambda spec: spec.get("repeat", 1))
+main(needs_default=lambda spec: "repeat" not in spec)

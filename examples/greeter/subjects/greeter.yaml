@@ -1,7 +1,8 @@
 kind: controller
-command: [(( python )), (( build.path ))]  # a compiled controller needs no command
+command: [(( python )), (( build.path ))]  # a compiled operator needs no command
 versions:
   1.0.0: ../controller/v1_0_0.py
   1.0.1: ../controller/v1_0_1.py
-crds: ../controller/crd.yaml
+manifests: {chart: ../chart}
+deployments: greeter  # it runs in this Deployment's place, with its account, arguments and environment
 ready: watching greetings

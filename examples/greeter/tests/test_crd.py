@@ -1,6 +1,6 @@
 from pathlib import Path
 
-CRD = Path(__file__).parents[1] / "controller" / "crd.yaml"
+CRD = Path(__file__).parents[1] / "chart" / "crds" / "greetings.yaml"
 
 
 def test_a_negative_repeat_is_refused(kuberepro_namespace):

@@ -1,0 +1,1 @@
+image: example.org/greeter:1.0.1
