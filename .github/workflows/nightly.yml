@@ -43,7 +43,7 @@ jobs:
       - uses: ./.github/actions/setup
         with:
           save: "true"
-      - run: kuberepro cache prefetch --k8s latest
+      - run: kuberepro cache prefetch --k8s latest --pull
 
   run:
     name: ${{ matrix.k8s }} ${{ matrix.backend }}
@@ -62,9 +62,9 @@ jobs:
           persist-credentials: false
       - uses: ./.github/actions/setup
       - if: matrix.backend == 'local'
-        run: kuberepro cache prefetch --k8s "$K8S"
+        run: kuberepro cache prefetch --k8s "$K8S" --pull
       - if: matrix.backend == 'local'
-        run: tox -e "k8s-$K8S"
+        run: tox -e "k8s-$K8S" -- --kuberepro-pull
         timeout-minutes: 80
       - if: matrix.backend == 'kind'
         run: tox -e "k8s-$K8S-kind"
