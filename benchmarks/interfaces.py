@@ -88,3 +88,37 @@ def growth(_: Path) -> None:
         ["draft", _long_report(500), "--out", "short"],
         ["draft", _long_report(5000), "--out", "long"],
     )
+
+
+_TIMED_CLIENT = """
+import os, statistics, sys, time
+from kubernetes import client, config
+
+config.load_kube_config()
+api, times = client.CoreV1Api(), []
+for _ in range(1000):
+    began = time.perf_counter()
+    api.read_namespaced_service_account("default", os.environ["NAMESPACE"], _preload_content=False).read()
+    times.append(time.perf_counter() - began)
+open(sys.argv[1], "w").write(str(statistics.median(times) * 1000))
+print("done", flush=True)
+time.sleep(60)
+"""
+
+
+def proxy(_: Path) -> None:
+    """A controller times its own requests, once directly and once with a fault that puts the proxy in front of it."""
+    write("proxy/client.py", _TIMED_CLIENT).chmod(0o755)
+    output = Path("proxy/milliseconds").absolute()
+    write(
+        "proxy/subjects/timed.yaml",
+        f"kind: controller\ncommand: [(( python )), (( build.path )), {output}]\nready: done",
+    )
+    milliseconds = []
+    for steps in ("", "{fault: {verb: get, delay: 0.01s, times: 1}},"):
+        text = f"title: t\nsubject: timed\nproof: {{../client.py: fixed}}\ncontroller: {{start: manual}}\n"
+        text += f"steps: [{steps} {{start: timed}}]\n"
+        scenario = write("proxy/case/scenario.yaml", f"{text}outcomes: {{buggy: ns == '', fixed: ns != ''}}")
+        once([KUBEREPRO, "run", scenario])
+        milliseconds.append(float(output.read_text()))
+    row("A controller's request through the proxy of faults", "{1:.1f} ms, directly {0:.1f} ms".format(*milliseconds))

@@ -18,6 +18,7 @@ ALL = [
     interfaces.commands,
     interfaces.fronts,
     interfaces.growth,
+    interfaces.proxy,
 ]
 BY_NAME = {each.__name__: each for each in ALL}
 NEED_INPUTS = {"probes", "kind"}
