@@ -116,7 +116,7 @@ def proxy(_: Path) -> None:
     )
     milliseconds = []
     for steps in ("", "{fault: {verb: get, delay: 0.01s, times: 1}},"):
-        text = f"title: t\nsubject: timed\nproof: {{../client.py: fixed}}\ncontroller: {{start: manual}}\n"
+        text = "title: t\nsubject: timed\nproof: {../client.py: fixed}\ncontroller: {start: manual}\n"
         text += f"steps: [{steps} {{start: timed}}]\n"
         scenario = write("proxy/case/scenario.yaml", f"{text}outcomes: {{buggy: ns == '', fixed: ns != ''}}")
         once([KUBEREPRO, "run", scenario])

@@ -102,3 +102,20 @@ def test_a_step_may_still_have_the_id_build():
 )
 def test_samples_are_left_out_only_where_that_cannot_change_the_answer(keys, prefixes):
     assert metric_names.needed_by(Check.model_validate({"metrics": "kube-apiserver", **keys})) == prefixes
+
+
+@pytest.mark.parametrize(
+    ("check", "message"),
+    [
+        ("requests: {}, like: {vreb: update}", "no 'vreb'; did you mean 'verb'"),
+        ("requests: {}, like: {verb: put}", "there is no verb 'put'"),
+        ("requests: {}, like: {code: '200'}", "'code' is a number"),
+        ("metrics: kube-apiserver, like: {label: {a: b}}", "did you mean 'labels'"),
+        ("metrics: kube-apiserver, like: {labels: {code: 500}}", "'labels' is a map of texts"),
+    ],
+)
+def test_a_pattern_that_no_item_can_match_is_refused(check, message):
+    operator("idle()")
+    scenario(on_op(f"outcomes: {{buggy: ns == '', fixed: {{{check}, absent: true, for: 1s}}}}"))
+    with pytest.raises(BadFiles, match=message):
+        catalog.select()

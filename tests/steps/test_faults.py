@@ -180,3 +180,30 @@ def test_a_go_controller_speaks_protobuf_and_watches_through_the_proxy():
 )
 def test_a_request_is_described_as_rbac_would(method, url, body, described):
     assert str(ApiRequest.of(method, url, body)) == described
+
+
+@pytest.mark.parametrize(
+    ("step", "mistake", "message"),
+    [
+        ("{stop: op}", "", "op is stopped"),
+        ("{id: f, fault: {verb: update, hold: true}}, {wait: f.fired > 0}", "", "op is waiting for a held request"),
+        ("{stop: op}", ", like: {resource: configmap}", "resource is the plural, 'configmaps'"),
+    ],
+)
+def test_a_hot_loop_is_not_fixed_by_silencing_it(step, mistake, message):
+    operator("""
+        say("ready"); put("state")
+        while True:
+            call("PUT", CORE + "/configmaps/state", {"metadata": {"name": "state"}})
+        """)
+    text = f"""
+        timeout: 1s
+        steps: [{{wait: {{requests: {{verb: update}}}}, timeout: 20s}}, {step}, {{sleep: 0.2}}, {{id: quiet, sleep: 0.1}}]
+        outcomes:
+          buggy: {{requests: {{verb: update}}, since: quiet, that: size(items) > 5}}
+          fixed: {{requests: {{verb: update}}, since: quiet, absent: true, for: 0.3s{mistake}}}
+    """
+    scenario(on_op(text))
+    (result,) = run()
+    assert result.status == "inconclusive"
+    assert message in f"{result.reason} {[miss.actual for miss in result.misses]}"

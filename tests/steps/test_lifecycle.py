@@ -1,5 +1,6 @@
 """Stopping, starting and upgrading the subject and the control plane."""
 
+import textwrap
 from pathlib import Path
 
 import psutil
@@ -138,3 +139,22 @@ def test_a_failure_shows_the_subjects_log_and_keeps_it_running_until_down(tmp_pa
     finally:
         kuberepro("down", env=env)
     eventually(lambda: not subject.is_running() or subject.status() == psutil.STATUS_ZOMBIE, 10)
+
+
+def test_a_child_in_a_session_of_its_own_does_not_work_on_after_an_upgrade():
+    old = """
+        if os.fork():
+            signal.pause()
+        os.setsid()
+        for name in added():
+            if name == "order":
+                put("parcel")
+        """
+    operator({"0.9.0": "import signal\n" + textwrap.dedent(old), "1.0.0": "idle()"})
+    text = f"""
+        controller: {{start: 0.9.0}}
+        steps: [{{restart: op, build: tested}}, {{create: {config_map("order")}}}]
+        outcomes: {{buggy: {{get: configmap/parcel, absent: true, for: 1s}}, fixed: {{get: configmap/parcel}}}}
+    """
+    scenario(on_op(text))
+    assert observed(run()) == ["buggy"]

@@ -26,12 +26,13 @@ def test_a_fix_that_lacks_one_verb_is_not_verified():
         outcomes: {{buggy: {{get: configmap/stale}}, fixed: {{get: configmap/stale, absent: true, for: 0.2s}}}}
     """
     scenario(on_op(text, "{1.0.2: fixed}"))
-    assert [(each.observed, each.ran_as) for each in run()] == [("fixed", "cluster admin; op as ServiceAccount op")]
+    assert [(each.observed, each.ran_as) for each in run()] == [("fixed", "cluster admin, but op as ServiceAccount op")]
     done = kuberepro("verify", "bug", "--build", "1.0.1", "--baseline", "none", "--k8s", K8S)
     assert (done.status, "NOT VERIFIED: 1.0.1 was fixed in 0 of 8" in done.stdout) == (1, True), done.stdout
     assert "delete configmaps stale: 403" in done.stdout
 
 
+ACCOUNT = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: op}}"
 DEPLOYMENT = """
     apiVersion: apps/v1
     kind: Deployment
@@ -61,6 +62,8 @@ DEPLOYMENT = """
     spec: {selector: {app: op}, ports: [{port: 443, targetPort: 9443}]}
     ---
     {apiVersion: v1, kind: Namespace, metadata: {name: op-system}}
+    ---
+    {apiVersion: monitoring.coreos.com/v1, kind: ServiceMonitor, metadata: {name: left-out}}
 """
 
 
@@ -141,6 +144,8 @@ def test_a_webhook_that_it_registers_itself_behind_a_service():
             {"d.yaml": DEPLOYMENT},
             "no Deployment manger; did you mean 'manager'",
         ),
+        ("manifests: a.yaml\ndeployments: op", {"a.yaml": ACCOUNT}, "no Deployment op; they have none"),
+        ("manifests: [a.yaml, d.yaml]", {"a.yaml": ACCOUNT, "d.yaml": DEPLOYMENT}, "add 'deployments: manager'"),
     ],
 )
 def test_manifests_that_cannot_be_used_are_refused_before_a_cluster_starts(keys, files, message, monkeypatch):

@@ -17,7 +17,7 @@ from kuberepro.downloads import packages
 from kuberepro.downloads.store import Store
 from support.commands import K8S, eventually, kuberepro, run
 from support.files import scenario, write
-from support.operators import observed, on_op
+from support.operators import config_map, observed, on_op
 
 SAYS = """
     subject: zzsay
@@ -122,6 +122,31 @@ def test_a_commit_is_recorded_and_one_that_cannot_be_used_is_bad_input(history, 
             call()
 
 
+def test_a_manifest_that_the_commit_lacks_is_not_taken_from_the_working_tree(history):
+    write("config/role.yaml", config_map("role"))
+    write(
+        "subjects/zzsay.yaml", "kind: controller\nsource: {git: .., executable: say.sh}\nmanifests: ../config/role.yaml"
+    )
+    Path("say.sh").chmod(0o755)
+    git("commit", "--quiet", "--message", "executable", "say.sh")
+    with pytest.raises(api.BadInput, match=r"in git:HEAD, .*role\.yaml' names no manifest file"):
+        run()
+
+
+def test_a_commit_is_built_again_for_other_build_variables(history, warm, monkeypatch):
+    build = "sed s/right/$WORD$GOFLAGS/ say.sh > out && chmod +x out"
+    write("subjects/zzsay.yaml", f"kind: tool\nsource: {{git: .., build: '{build}', executable: out}}")
+    for word, flags, outcome in (
+        ("right", "", "fixed"),
+        ("wrong", "", "buggy"),
+        ("", "right", "fixed"),
+        ("", "wrong", "buggy"),
+    ):
+        monkeypatch.setenv("WORD", word)
+        monkeypatch.setenv("GOFLAGS", flags)
+        assert observed(run()) == [outcome]
+
+
 def test_a_repository_by_url(history, warm, tmp_path):
     subject = Path("subjects/zzsay.yaml")
     subject.write_text(subject.read_text().replace("git: ..", f"git: 'file://{tmp_path}'"))
@@ -152,7 +177,11 @@ def image(path, word, architecture=packages.ARCHITECTURE, more=None):
         tar({"usr/bin/say": b"#!/bin/sh\necho an earlier layer", "bin": "usr/bin"}),
         tar({"usr/bin/say": f"#!/bin/sh\necho {word}".encode(), **(more or {})}),
     ]
-    config = {"os": "linux", "architecture": architecture, "config": {"Entrypoint": ["/bin/say"]}}
+    config = {
+        "os": "linux",
+        "architecture": architecture,
+        "config": {"Entrypoint": ["/bin/say"], "Env": ["MODE=wrong"]},
+    }
     config["rootfs"] = {"type": "layers", "diff_ids": [f"sha256:{hashlib.sha256(each).hexdigest()}" for each in layers]}
     manifest = [{"Config": "config.json", "RepoTags": ["say:1"], "Layers": ["0.tar", "1.tar"]}]
     files = {"manifest.json": json.dumps(manifest).encode(), "config.json": json.dumps(config).encode()}
@@ -220,6 +249,14 @@ def test_a_layer_that_is_not_what_its_digest_says_is_refused(registry, warm):
     write("subjects/zzsay.yaml", "kind: tool")
     scenario(SAYS % f"{{'image:{address}/say:1': fixed}}")
     assert "error verifying sha256 checksum" in observed(run())[0]
+
+
+def test_a_controller_gets_the_variables_of_its_image():
+    image("a.tar", "mode $MODE; exec sleep 60")
+    write("subjects/zzsay.yaml", "kind: controller\nready: mode")
+    outcomes = "{buggy: {log: zzsay, that: self.contains('mode wrong')}, fixed: {log: zzsay, that: self == 'mode\\n'}}"
+    scenario(f"subject: zzsay\nproof: {{../../a.tar: buggy}}\noutcomes: {outcomes}")
+    assert observed(run()) == ["buggy"]
 
 
 @pytest.mark.parametrize(

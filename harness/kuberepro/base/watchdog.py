@@ -93,3 +93,11 @@ def ending_daemons(folder: Path) -> Iterator[None]:
     finally:
         watchdog.release()
         watchdog.shell.wait()
+
+
+def end_processes_with(variable: str) -> None:
+    """Kills the processes that have this NAME=VALUE in their environment. It finds them only on Linux."""
+    for file in Path("/proc").glob("[0-9]*/environ"):
+        with suppress(OSError):
+            if os.fsencode(variable) in file.read_bytes().split(b"\0"):
+                os.kill(int(file.parent.name), signal.SIGKILL)

@@ -29,6 +29,7 @@ class Contents:
 
     files: list[str]  # by path from the folder that they were put in
     arguments: list[str]  # those that follow the entry point
+    env: dict[str, str]
 
 
 def _crane(store: Store, what: str, *arguments: str | Path) -> str:
@@ -81,7 +82,11 @@ def extract(store: Store, name: str, archive: Path, wanted: Sequence[str | None]
                 _copy(tar, _find(name, members, program, settings), target / files[-1])
     finally:
         flat.unlink(missing_ok=True)
-    return Contents(files, start[1:])
+    return Contents(files, start[1:], _variables_in(settings))
+
+
+def _variables_in(settings: dict[str, Any]) -> dict[str, str]:
+    return dict(each.partition("=")[::2] for each in settings.get("Env") or [])
 
 
 def _platform_in(settings: dict[str, Any]) -> str:
@@ -119,10 +124,9 @@ def _members_of(name: str, tar: tarfile.TarFile) -> dict[str, tarfile.TarInfo]:
 
 
 def _find(name: str, members: dict[str, tarfile.TarInfo], program: str, settings: dict[str, Any]) -> tarfile.TarInfo:
-    variables = dict(each.partition("=")[::2] for each in settings.get("Env") or [])
     folders = [settings.get("WorkingDir") or "/", "/"]
     if "/" not in program:
-        folders = [*variables.get("PATH", _DEFAULT_PATH).split(":"), *folders]
+        folders = [*_variables_in(settings).get("PATH", _DEFAULT_PATH).split(":"), *folders]
     for folder in folders:
         member = members.get(_follow_links(members, posixpath.join("/", folder, program)))
         if member and member.isfile():

@@ -17,6 +17,7 @@ from kuberepro.judge.conditions import Truth
 from kuberepro.kube import metrics
 from kuberepro.scenario import expressions
 from kuberepro.scenario.check import Check
+from kuberepro.scenario.request_filter import RequestFilter
 
 Values = Mapping[str, Any]
 
@@ -118,10 +119,20 @@ class RequestsCheck(BoundCheck):
     def _read(self, values: Values) -> Input:
         assert self.check.requests
         try:
-            self._matcher = self._matcher or self._client.matcher(self.check.requests, self._variables)
+            self._matcher = self._matcher or self._new_matcher(self.check.requests)
         except Inconclusive as error:  # also for a misspelt resource, which must not rule an outcome out
             return Reading([], str(error), blind=True)
         return Reading(self._client.subject_requests.items(self._matcher, self._since))
+
+    def _new_matcher(self, wanted: RequestFilter) -> RequestMatcher:
+        """Raises Inconclusive for a name that no request can have."""
+        matcher, like = self._client.matcher(wanted, self._variables), self._variables.fill(self.check.like)
+        resource = like.get("resource") if isinstance(like, dict) else None
+        if resource and (plural := self._client.resource(resource).plural) != resource:
+            raise Inconclusive(f"in 'like', a request's resource is the plural, '{plural}'")
+        if matcher.namespace and self._client.unchecked_api.read(f"/api/v1/namespaces/{matcher.namespace}").code == 404:
+            raise Inconclusive(f"there is no namespace {matcher.namespace}")
+        return matcher
 
 
 class MetricsCheck(BoundCheck):

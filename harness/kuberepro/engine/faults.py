@@ -29,6 +29,7 @@ class Faults:
         self.by_id: dict[str, ActiveFault] = {}
         self.closed = False
         self._faults: list[ActiveFault] = []
+        self._holding: set[ActiveFault] = set()
         self._lock = threading.Lock()
         self._wake = wake
 
@@ -36,6 +37,11 @@ class Faults:
         self._faults.append(fault)
         if step_id:
             self.by_id[step_id] = fault
+
+    @property
+    def holds_a_request(self) -> bool:
+        """Whether the subject is waiting for an answer that only a `heal` would let through. Watches do not count."""
+        return any(not fault.healed.is_set() for fault in self._holding.copy())
 
     def close(self) -> None:
         """Ends every wait. What was held is then dropped, and not sent."""
@@ -49,6 +55,8 @@ class Faults:
             acts_later = fault.kill or (fault.hold and request.verb == "watch")
             if acts_later or not self._takes(fault, request):
                 continue
+            if fault.hold:
+                self._holding.add(fault)
             self._fire(fault)
             fault.healed.wait(None if fault.hold else fault.delay)
             if fault.code:

@@ -32,6 +32,7 @@ class Health:
         self._monitors: list[Monitor] = [self.cluster_fault]
         self._crash_finders: list[Monitor] = []
         self._confirmations: list[Callable[[], None]] = []
+        self._requirements_for_fixed: list[Callable[[], None]] = []
 
     def accept_restarts(self) -> None:
         """Counts the control plane's restarts from now on: as the case begins, and after one that a step asked for."""
@@ -53,6 +54,10 @@ class Health:
     def confirm_later(self, confirmation: Callable[[], None]) -> None:
         """Adds a test that may ask the server. It is made once, before any verdict, and raises if it fails."""
         self._confirmations.append(confirmation)
+
+    def require_for_fixed(self, requirement: Callable[[], None]) -> None:
+        """As `confirm_later`, but only a verdict of `fixed` needs it."""
+        self._requirements_for_fixed.append(requirement)
 
     def check_may_go_on(self) -> None:
         """Raises Skip if the guard has refused a request, and Relocate if the attempt needs another cluster."""
@@ -88,6 +93,8 @@ class Health:
         self.check_sound()
         self.check_alive()
         self.check_no_restarts()
+        for requirement in self._requirements_for_fixed:
+            requirement()
 
     def check_no_restarts(self) -> None:
         if self._cluster.restarts() != self._earlier_restarts:

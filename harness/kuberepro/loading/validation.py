@@ -7,6 +7,7 @@ from kuberepro.backends.cluster import TESTED
 from kuberepro.base import versions
 from kuberepro.base.errors import suggestion
 from kuberepro.kube.components import COMPONENTS, PROGRAMS
+from kuberepro.loading import item_patterns
 from kuberepro.loading.expansion import UNKNOWN_SUBJECT
 from kuberepro.loading.parsing import BrokenStep
 from kuberepro.loading.problems import Problems
@@ -111,6 +112,8 @@ class Validation:
             self._problems.add((*where, "log"), f"there is no log '{check.log}'; there are {', '.join(logs)}")
         if check.requests and subject.kind != "controller":
             self._problems.add((*where, "requests"), f"'requests' are a controller's, and {subject.name} is none")
+        for key, message in item_patterns.problems(check):
+            self._problems.add((*where, "like", key), message)
         with_metrics = [*PROGRAMS, *subject.process_names]
         if check.metrics and check.metrics not in with_metrics:
             message = f"there are no metrics of '{check.metrics}'; there are those of {', '.join(with_metrics)}"

@@ -17,7 +17,7 @@ from kuberepro.subjects.workloads import Workload
 
 _ADDRESS = re.compile(r"(--?[\w.-]+=)?(?:0\.0\.0\.0|127\.0\.0\.1|localhost|\[::\])?:(\d+)")
 _PORT = re.compile(r"(--?[\w.-]*port=)?(\d+)", re.IGNORECASE)
-_OURS = ("HOME", "KUBECONFIG", "TMPDIR", "PATH")  # variables that a container's value would break here
+OWN_VARIABLES = ("HOME", "KUBECONFIG", "TMPDIR", "PATH")  # variables that a container's value would break here
 
 
 def mentions_port(workload: Workload, port: int) -> bool:
@@ -50,7 +50,7 @@ class ContainerSettings:
 
     @property
     def env(self) -> dict[str, str]:
-        return {name: self._localized(value, name) for name, value in self._env.items() if name not in _OURS}
+        return {name: self._localized(value, name) for name, value in self._env.items() if name not in OWN_VARIABLES}
 
     def arguments(self, *, with_command: bool) -> list[str]:
         """The container's `args`. `with_command` adds what its `command` has after the program."""

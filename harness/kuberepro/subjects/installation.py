@@ -23,6 +23,11 @@ from kuberepro.subjects import container_settings, installing, webhooks
 from kuberepro.subjects.shipped import Shipped
 from kuberepro.subjects.workloads import Workloads
 
+_ADD_ONS = {
+    "cert-manager.io": "a certificate in place of its cert-manager objects",
+    "monitoring.coreos.com": "nothing in place of its objects for the Prometheus operator",
+}
+
 
 class Installation:
     """`stack` closes after the subject has stopped."""
@@ -47,7 +52,8 @@ class Installation:
         """Installs a build's files. After an earlier build, it changes what differs and deletes what is gone."""
         sandbox = self._sandbox
         rendered = shipped.manifests(self._store, sandbox.namespace, sandbox.environment.cluster.running_version)
-        objects, crds = self._without_cert_manager(sandbox.variables.fill(rendered)), shipped.crds()
+        crds = shipped.crds()
+        objects = self._without_add_ons(sandbox.variables.fill(rendered), crds)
         self.workloads = workloads = Workloads(self._subject, objects, sandbox.namespace)
         if shipped.is_borrowed:
             self._note(f"the CRDs and manifests of {shipped.version}, as the build has no version")
@@ -108,12 +114,15 @@ class Installation:
             self._stack.enter_context(locked(locations.cache() / "ports" / str(target)))
             self.webhook_port, self.has_fixed_port = target, True
 
-    def _without_cert_manager(self, objects: list[Object]) -> list[Object]:
-        kept = [each for each in objects if not each["apiVersion"].startswith("cert-manager.io/")]
-        if len(kept) == len(objects) or any(r.group == "cert-manager.io" for each in objects for r in defined_by(each)):
-            return objects
-        self._note("a certificate in place of its cert-manager objects")
-        return kept
+    def _without_add_ons(self, objects: list[Object], crds: list[Object]) -> list[Object]:
+        """Leaves out the objects for other operators that are not here, and that the subject can do without."""
+        defined = {resource.group for each in (*objects, *crds) for resource in defined_by(each)}
+        for group, note in _ADD_ONS.items():
+            kept = [each for each in objects if not each["apiVersion"].startswith(f"{group}/")]
+            if len(kept) < len(objects) and group not in defined:
+                self._note(note)
+                objects = kept
+        return objects
 
     def _in_place(self, manifest: Object) -> Object:
         """The object as it is created here: a replaced Deployment has no pods, and accounts get a namespace."""

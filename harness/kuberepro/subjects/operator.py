@@ -12,6 +12,7 @@ from typing import Any
 from kuberepro.base.errors import Crash, Inconclusive, Outage, Skip
 from kuberepro.base.sockets import is_listening
 from kuberepro.base.waiting import wait_for
+from kuberepro.base.watchdog import end_processes_with
 from kuberepro.engine import tool_access
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.kube import kubeconfig
@@ -20,7 +21,7 @@ from kuberepro.scenario.ability import Ability
 from kuberepro.scenario.builds import Build
 from kuberepro.scenario.subject import ProcessSpec
 from kuberepro.subjects import settings
-from kuberepro.subjects.container_settings import ContainerSettings
+from kuberepro.subjects.container_settings import OWN_VARIABLES, ContainerSettings
 from kuberepro.subjects.installation import Installation
 from kuberepro.subjects.managed_process import ManagedProcess
 from kuberepro.subjects.shipped import Shipped
@@ -42,7 +43,7 @@ def write_kubeconfig(sandbox: Sandbox, installation: Installation, process: str)
     access = tool_access.grant_to_subject(
         sandbox.stack, sandbox.environment, sandbox.client, sandbox.tenant, account, faults
     )
-    if account and (note := f"; {process} as ServiceAccount {account.name}") not in sandbox.result.ran_as:
+    if account and (note := f", but {process} as ServiceAccount {account.name}") not in sandbox.result.ran_as:
         sandbox.result.ran_as += note
     return kubeconfig.write(
         _kubeconfig_of(sandbox, process), access, account.namespace if account else sandbox.namespace
@@ -82,6 +83,7 @@ class Operator:
             sandbox.health.suspect(process.doubt)
         sandbox.logs.add(self._subject.name, *(process.log for process in self._processes.values()))
         sandbox.health.confirm_later(self._confirm_tested_has_run)
+        sandbox.health.require_for_fixed(self._check_it_could_send_requests)
         sandbox.controls = self
 
     @property
@@ -99,6 +101,8 @@ class Operator:
 
     def stop(self, name: str, signal: int, grace: float) -> int | None:
         statuses = [each.stop(signal, grace) for each in self._named(name)]
+        for each in self._named(name):  # as in a container, nothing that it has started lives on
+            end_processes_with(f"KUBECONFIG={_kubeconfig_of(self._sandbox, each.name)}")
         return next(filter(None, statuses), statuses[0])
 
     def start_tested(self, name: str, timeout: float) -> None:
@@ -186,21 +190,21 @@ class Operator:
             settings.confirm_it_runs(sandbox, self._subject, executable, [*spec.command, *spec.args])
 
     def _command(self, name: str, spec: ProcessSpec, executable: Executable) -> tuple[list[str], dict[str, str]]:
-        """Its arguments and variables: first its Deployment's, then the subject file's, and last the scenario's."""
+        """Its arguments and variables, in order from its image, its Deployment, the subject file and the scenario."""
         sandbox, installation, home = self._sandbox, self._installation, self._sandbox.workspace.home
         variables = settings.variables_for(self._subject, executable, sandbox.namespace, home) | self._own_variables(
             name
         )
         has_own_command = "command" in spec.model_fields_set
         shipped_arguments = [] if has_own_command else list(executable.arguments)
-        env = {}
+        env = {key: value for key, value in executable.env.items() if key not in OWN_VARIABLES}
         if workload := installation.workloads.by_process.get(name):
             certificates = installation.certificates if installation.has_webhooks else None
             port_for = partial(installation.port_for, name)
             container = ContainerSettings(workload, sandbox.client, home / "volumes" / name, port_for, certificates)
             if workload.container.get("command") or workload.container.get("args"):
                 shipped_arguments = container.arguments(with_command=not has_own_command)
-            env = container.env
+            env |= container.env
         command, last = expressions.fill([spec.command, spec.args], variables)
         scenario = sandbox.scenario.file.controller
         in_scenario = {key: variables[key] for key in ("webhook", "metrics")} | sandbox.variables.current()
@@ -225,6 +229,21 @@ class Operator:
     def _wait(self, what: str, probe: Callable[[], object], name: str, timeout: float) -> None:
         """Waits for the probe, or until a fault has killed the process."""
         wait_for(what, lambda: self.is_stopped(name) or probe(), self._sandbox.health.check_alive, timeout)
+
+    def _check_it_could_send_requests(self) -> None:
+        """A controller that is stopped or stuck sends no requests, whatever bug it has."""
+        sandbox, name = self._sandbox, self._subject.name
+        fixed = (part for check in sandbox.scenario.file.outcomes["fixed"] for part in (check, *(check.any or [])))
+        if self.does_nothing or not any(each.requests and (each.absent or each.for_) for each in fixed):
+            return
+        if self.is_stopped(name):
+            raise Inconclusive(
+                f"{name} is stopped, so its lack of requests shows nothing; start it before the outcomes"
+            )
+        if sandbox.faults.holds_a_request:
+            raise Inconclusive(
+                f"{name} is waiting for a held request, so its lack of requests shows nothing; heal that"
+            )
 
     def _confirm_tested_has_run(self) -> None:
         if not self._tested_has_run:

@@ -103,7 +103,10 @@ class Shipped:
         return base / rest
 
     def _locate(self, name: str) -> tuple[Path, str]:
-        """A folder, and the path or glob from it. What lies in the repository is read as the commit has it."""
+        """A folder, and the path or glob from it.
+
+        What lies in the repository is read as the commit has it. Only a file beside the subject file may be newer.
+        """
         try:
             filled = str(expressions.fill(name, self._variables))
         except expressions.ExpressionError as error:
@@ -112,7 +115,8 @@ class Shipped:
             path = Path(os.path.normpath(self.subject.folder.resolve() / filled))
             with suppress(ValueError):
                 inside = str(path.relative_to(self.checkout.repository))
-                if _matches_something(self.checkout.folder, inside):
+                is_beside = path.is_relative_to(self.subject.folder.resolve())
+                if not is_beside or _matches_something(self.checkout.folder, inside):
                     return self.checkout.folder, inside
         return self.subject.folder, filled
 

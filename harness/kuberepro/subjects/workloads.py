@@ -36,15 +36,30 @@ class Workloads:
         self._subject = subject
         self._objects = objects
         self._default_namespace = default_namespace
-        deployments = self._of_kind("Deployment")
+        deployments = self._of_kind("Deployment") + self._of_kind("StatefulSet")
         self.replaced = [each for each in deployments if self._is_named(each, subject.file.deployments)]
         self._others = [each for each in deployments if each not in self.replaced]
-        if subject.file.deployments and deployments and not self.replaced:
-            # It would run as admin, and a missing permission would go unseen.
-            wanted, names = subject.file.deployments[0], list(map(self._qualified_name, deployments))
-            hint = suggestion(wanted, names) or f"; they have {', '.join(names)}"
-            raise BadInput(f"the manifests of {subject.name} have no Deployment {wanted}{hint}")
+        if not self.replaced:
+            self._check_admin_is_meant(deployments)
         self.by_process = self._assign()
+
+    def _check_admin_is_meant(self, deployments: list[Object]) -> None:
+        """With no Deployment to take an account from, it would run as admin, and a missing permission go unseen."""
+        subject, file = self._subject, self._subject.file
+        assert file
+        names = list(map(self._qualified_name, deployments))
+        accounts = list(map(manifests.name_of, self._of_kind("ServiceAccount")))
+        if file.deployments and (deployments or (accounts and not file.service_account)):
+            hint = suggestion(file.deployments[0], names) or f"; they have {', '.join(names) or 'none'}"
+            raise BadInput(f"the manifests of {subject.name} have no Deployment {file.deployments[0]}{hint}")
+        for deployment in deployments if not file.service_account else ():
+            account = Workload(deployment, "", _containers(deployment)[0]).account.name
+            if account in accounts:
+                raise BadInput(
+                    f"{subject.name} would run as cluster admin, although its manifests have a Deployment with an "
+                    f"account. In {subject.path}, add 'deployments: {manifests.name_of(deployment)}', "
+                    "or name its 'service_account'"
+                )
 
     def namespace_of(self, manifest: Object) -> str:
         return manifests.name_of(manifest, "namespace") or self._default_namespace

@@ -4,7 +4,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from kuberepro.backends.cluster import Backend, ClusterSpec
-from kuberepro.base.errors import BadInput, Inconclusive
+from kuberepro.base.errors import BadInput, BuildFailed, Inconclusive
 from kuberepro.downloads.store import Store
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.scenario.ability import Ability
@@ -45,8 +45,13 @@ class ProcessDriver(ControllerDriver):
     def check_ahead(self, store: Store, kubernetes: str | None) -> None:
         for build in (self.build, *self.scenario.other_builds.values()):
             shipped = self.load(store, build).shipped
-            shipped.crds()
-            Workloads(self.subject, shipped.manifests(store, _ANY_NAMESPACE, kubernetes), _ANY_NAMESPACE)
+            try:
+                shipped.crds()
+                Workloads(self.subject, shipped.manifests(store, _ANY_NAMESPACE, kubernetes), _ANY_NAMESPACE)
+            except BadInput as error:
+                if shipped.checkout:  # a bisection steps over such a commit
+                    raise BuildFailed(f"in {build.label}, {error}") from error
+                raise
 
     def prefetch(self, store: Store) -> None:
         self.check_ahead(store, None)

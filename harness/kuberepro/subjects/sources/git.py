@@ -1,6 +1,8 @@
 """Commits, each built once in a clean checkout in the cache."""
 
 import hashlib
+import os
+import re
 from pathlib import Path
 
 from kuberepro.base.errors import BadInput, BuildFailed
@@ -15,6 +17,10 @@ from kuberepro.scenario.subject import GitRepository
 from kuberepro.subjects.sources.source import Checkout, Executable, Source
 
 _BUILD_SECONDS = 3600
+# The variables by which the usual compilers make something else of the same commit.
+_BUILD_VARIABLE = re.compile(
+    r"\w*FLAGS|CGO_\w+|CARGO_(BUILD|PROFILE)_\w+|GO(ARCH|AMD64|EXPERIMENT|OS|TOOLCHAIN)|CC|CXX"
+)
 
 
 class GitSource(Source):
@@ -49,7 +55,12 @@ class GitSource(Source):
         ]
 
     def _entry(self, store: Store, commit: str) -> Path:
-        recipe = hashlib.sha256(repr((self._settings.build, self._settings.executable)).encode()).hexdigest()
+        settings = self._settings
+        named = set(re.findall(r"\$\{?(\w+)", str(settings.build)))
+        variables = sorted(
+            each for each in os.environ.items() if each[0] in named or _BUILD_VARIABLE.fullmatch(each[0])
+        )
+        recipe = hashlib.sha256(repr((settings.build, settings.executable, variables)).encode()).hexdigest()
         name = f"git-{self.subject.name}-{commit}-{recipe[:8]}"
         return store.once.get(name, lambda: store.make_in_place(name, lambda entry: self._build(store, commit, entry)))
 

@@ -60,7 +60,10 @@ class ImageSource(Source):
         arguments = tuple(contents.arguments) if self._programs == [None] else ()
         version, origin = build.version or NO_VERSION, {"image": image_digest}
         files = (folder / name for name in contents.files)
-        return [Executable(file, version, digest(file), origin=origin, arguments=arguments) for file in files]
+        return [
+            Executable(file, version, digest(file), origin=origin, arguments=arguments, env=contents.env)
+            for file in files
+        ]
 
     def _digest(self, store: Store, build: Build) -> str:
         """A tag can move, so the registry is asked whenever that is allowed."""
@@ -97,7 +100,7 @@ class ImageSource(Source):
         return [self.file.executable]
 
     def _entry_name(self, image_digest: str) -> str:
-        identity = hashlib.sha256(repr((image_digest, self._programs)).encode()).hexdigest()
+        identity = hashlib.sha256(json.dumps([image_digest, self._programs]).encode()).hexdigest()
         return f"image-{self.subject.name}-{identity[:16]}"
 
     def _reference(self, build: Build) -> str:

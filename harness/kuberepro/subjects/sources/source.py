@@ -26,6 +26,7 @@ class Executable:
     is_own: bool = False  # the user's file or commit, and not a download
     origin: dict[str, str] = field(default_factory=dict)  # the image or the commit that it came from, for the record
     arguments: tuple[str, ...] = ()  # those that its image gives it
+    env: dict[str, str] = field(default_factory=dict)  # likewise
     checkout: Checkout | None = None
 
 
