@@ -16,6 +16,8 @@ BACKEND_OPTIONS = (
     "throwaway_cluster",
     "image",
     "upstream",
+    "pods",
+    "allow_privileged",
     "preset",
     "pull_secret",
 )
@@ -46,8 +48,10 @@ class Options:
     reports: Path = _option(Path("reports"), "where results are stored", type=Path, metavar="DIR")
     keep_on_failure: bool = _option(False, "keep the cluster and namespace of a case that did not pass")
     offline: bool = _option(False, "use only what is in the cache")
-    pull: bool = _option(False, "download the images of the releases that scenarios name")
+    pull: bool = _option(False, "download the images that scenarios name, of releases and of pods")
     upstream: bool = _option(False, "local: choose this backend even where no control plane is pinned, as on Arm")
+    pods: bool = _option(False, "local: give every cluster a real node, and not only those of cases that ask for pods")
+    allow_privileged: bool = _option(False, "local: as root, run privileged pods too, which are root on this machine")
     image: str | None = _option(None, "kind, k3s: the node image to use instead of the pinned one", metavar="REF")
     kubeconfig: Path | None = _option(None, "existing: the cluster's kubeconfig", type=Path, metavar="FILE")
     context: str | None = _option(None, "existing: the context to use", metavar="NAME")
@@ -102,6 +106,8 @@ class OptionKeywords(TypedDict, total=False):
     offline: bool
     pull: bool
     upstream: bool
+    pods: bool
+    allow_privileged: bool
     image: str | None
     kubeconfig: str | Path | None
     context: str | None

@@ -1,13 +1,12 @@
 """`bisect`: finds the versions or commits at which an outcome changes."""
 
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Unpack
 
 from kuberepro.api.console import Console
-from kuberepro.backends.cluster import ClusterSpec
 from kuberepro.base import versions
 from kuberepro.base.errors import BadInput, Cancelled, Inconclusive
 from kuberepro.loading import catalog
@@ -135,7 +134,10 @@ def _by_command(session: Session, command: str, wanted: list[str]) -> Outcomes:
     found: Outcomes = {}
     for version in wanted:
         status = run_against(
-            session.backend, ClusterSpec(version, owner="bisect"), ["sh", "-c", command], stdout=sys.stderr
+            session.backend,
+            replace(session.backend.plain_spec(version), owner="bisect"),
+            ["sh", "-c", command],
+            stdout=sys.stderr,
         )
         if status > 127:
             raise Inconclusive(f"the command ended with status {status} on {version}, which stops the search")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from kuberepro.backends.choice import choose, resolve_versions
-from kuberepro.backends.cluster import Backend, ClusterSpec
+from kuberepro.backends.cluster import Backend
 from kuberepro.base.errors import BadInput, CleanupFailed, Inconclusive
 from kuberepro.downloads.store import Store
 from kuberepro.engine import sealing
@@ -47,7 +47,7 @@ def cluster(k8s: str | None = None, **options: Any) -> Iterator["Cluster"]:
 @contextmanager
 def start(backend: Backend, version: str | None) -> Iterator["Cluster"]:
     with ExitStack() as stack:
-        started = stack.enter_context(backend.start(ClusterSpec(version, owner="Python")))
+        started = stack.enter_context(backend.start(replace(backend.plain_spec(version), owner="Python")))
         yield Cluster(Environment(stack, started, backend.options, Company(), Display().notify), backend)
 
 

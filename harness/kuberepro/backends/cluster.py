@@ -10,14 +10,20 @@ from typing import Any, ClassVar, Self
 from kuberepro.base import versions
 from kuberepro.base.errors import BadInput, Inconclusive, Outage
 from kuberepro.downloads.store import Store
-from kuberepro.kube.api import Api, Response
+from kuberepro.kube.api import Api
 from kuberepro.kube.audit import Audit
 from kuberepro.kube.capabilities import Capability
+from kuberepro.kube.components import NODE_PROGRAMS, PROGRAMS
 from kuberepro.options import Options
 
 TESTED = "tested"  # in place of a version: the case's own build
 # An API server that is asked to stop waits a minute for its watches to end, so a component is killed after this.
 STOP_GRACE_SECONDS = 3
+
+WITHOUT_CGROUPS = (
+    "and this node would ignore limits and misreport usage, as it has no cgroups of its own. "
+    "Use a login session with systemd and cgroup v2, or --backend kind"
+)
 
 Pairs = tuple[tuple[str, str], ...]
 
@@ -43,7 +49,7 @@ class ClusterSpec:
     @property
     def custom_controllers(self) -> bool:
         """Whether its flags may turn off a controller or the default scheduler, so that we cannot wait for them."""
-        names = {name for _, flags in self.flags for name, _ in flags}
+        names = {name for component, flags in self.flags if component in PROGRAMS for name, _ in flags}
         return not names.isdisjoint(("controllers", "enable-garbage-collector", "config", "scheduler-name"))
 
     def flags_of(self, component: str) -> dict[str, str]:
@@ -63,6 +69,7 @@ class Cluster:
     # The `cluster` and `user` of a kubeconfig, on a cluster that we started. None means that it is someone else's.
     access: dict[str, Any] | None
     kubelet: bool
+    enforces_limits: bool = True  # false if its nodes have no cgroups of their own
     short_lived: bool = False  # thrown away when its cases end, so not worth tidying
     kubeconfig: str | None = None  # a file that outlasts this run, if there is one
     kept: bool = False  # a case left its namespace for the user to look at
@@ -76,6 +83,7 @@ class Cluster:
     audit: Audit | None = None
     openshift: str | None = None
     digests: dict[str, str] = field(default_factory=dict)
+    scaffolding: list[str] = field(default_factory=list)  # what we have put in place of parts of the user's build
 
     @property
     def ours(self) -> bool:
@@ -91,8 +99,8 @@ class Cluster:
         """The server's version now, which differs from `version` before an upgrade."""
         return self.version
 
-    def logs(self) -> dict[str, Callable[[], str]]:
-        """A function for each component whose log can be read."""
+    def logs(self) -> dict[str, list[Callable[[], str]]]:
+        """For each component whose log can be read, a function for each of its instances."""
         return {}
 
     def faults(self) -> list[str]:
@@ -123,9 +131,23 @@ class Cluster:
         """Starts one that was stopped, and does not wait for it. A version, or `tested`, takes MIX_VERSIONS."""
         raise NotImplementedError
 
-    def metrics(self, name: str) -> Response:
-        """A component's answer for /metrics. Any but the API server's takes COMPONENT_METRICS."""
-        return self.api.read("/metrics")
+    def metrics(self, name: str) -> str:
+        """A component's metrics. Any but the API server's take COMPONENT_METRICS, or on a node CONTROL_NODES."""
+        return self.api.text("/metrics")
+
+    def wait_for_node_program(self, name: str, check_alive: Callable[[], None]) -> None:
+        """Waits until the kubelet or kube-proxy is at work on every node. Takes CONTROL_NODES."""
+        raise NotImplementedError
+
+    def expose(self, port: int) -> None:
+        """Lets the API server reach a port on this machine's loopback, if it has REACH_LOOPBACK."""
+
+    def check_pods(self, is_own: Callable[[str], bool]) -> None:
+        """Raises Skip or Inconclusive if its nodes cannot truly run the pods in the namespaces that pass the test."""
+
+    def describe_pods(self, is_own: Callable[[str], bool]) -> tuple[list[str], dict[str, str]]:
+        """The scaffolding that those pods have had, and the digests of their images."""
+        return [], {}
 
     def load_image(self, image: str) -> tuple[str, set[str]]:
         """Loads an image or an archive. Gives its name, and the IDs by which pods may call it. Takes LOAD_IMAGES."""
@@ -160,6 +182,10 @@ class Backend(ABC):
         """Whether pods run on the cluster of a case that does, or does not, ask for that."""
         return True
 
+    def plain_spec(self, version: str | None) -> ClusterSpec:
+        """For a cluster that no scenario has asked for."""
+        return ClusterSpec(version, kubelet=self.gives_kubelet(False))
+
     @abstractmethod
     def pinned(self) -> list[str]:
         """The Kubernetes versions that it can start, oldest first. Empty if the version is not ours to choose."""
@@ -171,6 +197,10 @@ class Backend(ABC):
     @abstractmethod
     def lacks(self) -> list[str]:
         """What this machine is missing to run it."""
+
+    def lacks_for_pods(self) -> str | None:
+        """What else it is missing to run pods."""
+        return None
 
     def resolve(self, wanted: str) -> str:
         """The version to start for `1.29` or `1.29.4`."""
@@ -195,6 +225,8 @@ class Backend(ABC):
         needs = set(spec.needs)
         if spec.feature_gates or spec.flags:
             needs.add(Capability.CONFIGURE)
+        if any(component in NODE_PROGRAMS for component, _ in spec.flags):
+            needs.add(Capability.CONTROL_NODES)
         for capability in Capability:
             if capability in needs and capability not in self.capabilities:
                 return f"needs to {capability.value}, which the {self.name} backend cannot do"

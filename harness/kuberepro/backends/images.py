@@ -1,8 +1,9 @@
-"""A vendor's image as an archive, which is the form in which kind takes it."""
+"""A vendor's image as an archive, which is the form in which nodes take it."""
 
 import json
 import secrets
 import tarfile
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -38,3 +39,19 @@ def contents(archive: Path) -> tuple[str, str]:
         return entry["RepoTags"][0], "sha256:" + Path(entry["Config"]).stem.removeprefix("sha256:")
     except (tarfile.TarError, KeyError, ValueError, TypeError, IndexError) as error:
         raise Inconclusive(f"{archive.name} must hold one tagged image, as `docker save NAME:TAG` writes it") from error
+
+
+def load(ctr: Callable[..., str], import_it: Callable[[], object], identity: str) -> set[str]:
+    """Imports an image into a node's containerd, and gives the IDs by which a pod's status may call it.
+
+    Those are its own ID, its manifest's digest, and that of the archive's index, which is named import-DATE.
+    """
+
+    def stored() -> dict[str, str]:
+        return {row[0]: row[2] for row in map(str.split, ctr("images", "list").splitlines()) if len(row) > 2}
+
+    before = stored()
+    import_it()
+    after = stored()
+    imports = {name for name in after if name.startswith("import-") and name not in before}
+    return {identity, *(digest for name, digest in after.items() if name == identity or name in imports)}

@@ -33,8 +33,8 @@ class KindCluster(Cluster):
     def _node(self) -> str:
         return f"{self.job['name']}-control-plane"
 
-    def logs(self) -> dict[str, Callable[[], str]]:
-        return {name: partial(self._log, f"{name}-{self._node}") for name in COMPONENTS}
+    def logs(self) -> dict[str, list[Callable[[], str]]]:
+        return {name: [partial(self._log, f"{name}-{self._node}")] for name in COMPONENTS}
 
     def _log(self, pod: str) -> str:
         """The pod's log, after that of its previous container, which would tell of a crash."""
@@ -79,22 +79,11 @@ class KindCluster(Cluster):
         return processes.run(argv[0], [self.job["engine"], "exec", self._node, *argv], 60).strip()
 
     def load_image(self, image: str) -> tuple[str, set[str]]:
-        before = self._stored_images()
         with scratch() as folder:
             archive = Path(image)
             if not archive.is_absolute():
                 archive = images.save(self.job["engine"], image, folder / "image.tar")
             name, identity = images.contents(archive)
-            processes.run("kind load", self.driver(self.job | {"do": "load", "archive": str(archive)}), START_SECONDS)
-        # A pod's status names an image by its ID, its manifest's digest, or that of the archive's index (import-DATE).
-        digests = {
-            digest
-            for reference, digest in self._stored_images().items()
-            if reference == identity or (reference.startswith("import-") and reference not in before)
-        }
-        return name, {identity, *digests}
-
-    def _stored_images(self) -> dict[str, str]:
-        """The digest of each reference that the node's containerd has."""
-        rows = map(str.split, self._on_node("ctr", "--namespace=k8s.io", "images", "list").splitlines())
-        return {row[0]: row[2] for row in rows if row}
+            job = self.driver(self.job | {"do": "load", "archive": str(archive)})
+            ctr = partial(self._on_node, "ctr", "--namespace=k8s.io")
+            return name, images.load(ctr, lambda: processes.run("kind load", job, START_SECONDS), identity)

@@ -1,95 +1,43 @@
-"""The `local` backend: a real control plane with no container engine, no root and no kubelet."""
+"""The `local` backend: a real control plane, and real nodes for those who ask, with no container engine and no root."""
 
 import os
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+import re
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import copy_context
-from dataclasses import dataclass, replace
-from functools import cache, partial
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
-from kuberepro.backends import warm
-from kuberepro.backends.cluster import TESTED, Backend, Cluster, ClusterSpec, check_version
+from kuberepro.backends import local_releases, warm
+from kuberepro.backends.cluster import WITHOUT_CGROUPS, Backend, Cluster, ClusterSpec, check_version
 from kuberepro.backends.control_plane import ControlPlane
+from kuberepro.backends.local_cluster import ClusterWithNodes, LocalCluster
+from kuberepro.backends.local_releases import Release
 from kuberepro.base import processes, versions
 from kuberepro.base.errors import BadInput, Skip
-from kuberepro.base.files import digest
 from kuberepro.downloads import packages
-from kuberepro.downloads.store import CacheEntry
-from kuberepro.kube.api import Response
 from kuberepro.kube.capabilities import Capability
-from kuberepro.kube.components import COMPONENTS, PROGRAMS
+from kuberepro.kube.components import ALL_PROGRAMS, PROGRAMS
+from kuberepro.node import cgroups, host, nodes
+from kuberepro.node.network import Network
+from kuberepro.node.nodes import Nodes
 
-
-class Release(NamedTuple):
-    """The binaries of one Kubernetes."""
-
-    folder: Path
-    version: str
-    digests: dict[str, str]
-
-
-@dataclass(kw_only=True)
-class LocalCluster(Cluster):
-    """A control plane whose processes are our children."""
-
-    capabilities = frozenset(
-        {
-            Capability.UPGRADE,
-            Capability.RESTART_CONTROLLERS,
-            Capability.STOP_COMPONENTS,
-            Capability.MIX_VERSIONS,
-            Capability.COMPONENT_METRICS,
-            Capability.REACH_LOOPBACK,
-        }
-    )
-
-    plane: ControlPlane
-    find_release: Callable[[str | None], Release]  # by version; None is the one under test
-
-    @property
-    def running_version(self) -> str:
-        return self.plane.version
-
-    def logs(self) -> dict[str, Callable[[], str]]:
-        return {name: partial(self.plane.log, name) for name in COMPONENTS}
-
-    def faults(self) -> list[str]:
-        return self.plane.faults()
-
-    def upgrade(self, version: str | None) -> None:
-        release = self.find_release(version)
-        self.plane.run(release.folder, release.version)
-
-    def restart_controllers(self) -> None:
-        self.plane.restart_controllers()
-
-    def stop_component(self, name: str, signal: int) -> None:
-        self.plane.stop(name, signal)
-
-    def start_component(self, name: str, version: str | None = None) -> None:
-        if not version:
-            self.plane.start(name)
-            return
-        release = self.find_release(None if version == TESTED else version)
-        self.plane.start(name, (release.folder, release.version))
-
-    def metrics(self, name: str) -> Response:
-        return super().metrics(name) if name == "kube-apiserver" else self.plane.metrics(name)
+_MOST_NODES = 9
+_RESOURCE_FLAG = re.compile("cgroup|evict|reserved|allocatable|cpu|memory|pids|topology")
 
 
 class Local(Backend):
     name = "local"
-    capabilities = LocalCluster.capabilities | {Capability.START_CLUSTERS, Capability.CONFIGURE}
-    own_options = ("upstream",)
+    capabilities = ClusterWithNodes.capabilities | {Capability.START_CLUSTERS, Capability.CONFIGURE}
+    own_options = ("upstream", "pods", "allow_privileged")
     # Each takes about 600 MB. Cases mostly wait, so more clusters than cores keep the cores busy.
     width = max(1, min(3 + (os.cpu_count() or 1), os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 31, 8))
     _has_borrowed = False
 
     def gives_kubelet(self, wanted: bool) -> bool:
-        return False
+        return wanted or self.options.pods
 
     def pinned(self) -> list[str]:
         return list(packages.pinned("kubernetes-server"))
@@ -118,31 +66,47 @@ class Local(Backend):
             return [f"etcd on PATH: conda-forge has none for {packages.PLATFORM}"]
         return []
 
+    def lacks_for_pods(self) -> str | None:
+        return host.lacks()
+
     def version_of(self, build: str | None) -> str:
-        return _own_binaries(Path(build)).version if build and build.startswith("/") else super().version_of(build)
+        return local_releases.own(Path(build)).version if build and build.startswith("/") else super().version_of(build)
 
     def refuses(self, spec: ClusterSpec) -> str | None:
         if spec.build and not spec.build.startswith("/"):
             return "a node image needs --backend kind; on local, give a folder of binaries"
-        if spec.build:
-            _own_binaries(Path(spec.build))
-        return super().refuses(spec)
+        if spec.build and not spec.kubelet and PROGRAMS[0] not in local_releases.own(Path(spec.build)).programs:
+            return "the build has only a node's programs, and this scenario does not say `requires: {pods: true}`"
+        return (self._refuses_nodes(spec) if spec.kubelet else None) or super().refuses(spec)
+
+    def _refuses_nodes(self, spec: ClusterSpec) -> str | None:
+        if lacking := host.lacks() or host.refuses(spec.version or self.version_of(spec.build)):
+            return f"to run pods, this machine needs {lacking}. Or use --backend kind"
+        if spec.nodes > _MOST_NODES:
+            return f"needs {spec.nodes} nodes that run pods, and local gives at most {_MOST_NODES}"
+        flag = next(filter(_RESOURCE_FLAG.search, spec.flags_of("kubelet")), None)
+        return f"it sets the kubelet's --{flag}, {WITHOUT_CGROUPS}" if flag and not cgroups.are_available() else None
 
     def binaries_of(self, spec: ClusterSpec) -> list[Path]:
-        folder = self._binaries(spec.version, spec.build).folder
-        return [folder / name for name in PROGRAMS]
+        return list(self._release(spec.version, spec.build, _programs_of(spec)).programs.values())
 
     def prefetch(self, spec: ClusterSpec) -> None:
-        with ThreadPoolExecutor(1) as beside:
-            etcd = beside.submit(copy_context().run, self._etcd, spec.build)
-            version = _own_binaries(Path(spec.build)).version if spec.build else spec.version
+        names = _programs_of(spec)
+        with ThreadPoolExecutor(2) as beside:
+            jobs: list[Future[Any]] = [beside.submit(copy_context().run, self._etcd, spec.build)]
+            if spec.kubelet:
+                jobs.append(beside.submit(copy_context().run, nodes.tools, self.store))
+            version = self.version_of(spec.build) if spec.build else spec.version
             assert version
-            if not spec.build:
-                self._release(version)
+            if spec.build:
+                local_releases.download(self.store, *self._rest_of(local_releases.own(Path(spec.build)), names))
+            else:
+                local_releases.download(self.store, version, names)
             if spec.start:
                 with suppress(Skip):
-                    self._release(self._first_version(spec.start, version))
-        etcd.result()
+                    local_releases.download(self.store, self._first_version(spec.start, version), names)
+        for job in jobs:
+            job.result()
 
     @contextmanager
     def start(self, spec: ClusterSpec) -> Iterator[Cluster]:
@@ -152,7 +116,7 @@ class Local(Backend):
     def _warm(self, stack: ExitStack, spec: ClusterSpec) -> Cluster | None:
         """A warm cluster, if one fits. A cluster that may have to be kept after the run starts as a warm one."""
         if spec.version and spec.manual:
-            return warm.manual(stack, spec.version)
+            return warm.manual(stack, spec.version, pods=spec.kubelet)
         if not spec.version or replace(spec, owner="", routes_services=False) != ClusterSpec(spec.version):
             return None
         if not self._has_borrowed:
@@ -165,25 +129,51 @@ class Local(Backend):
 
     def launch(self, stack: ExitStack, spec: ClusterSpec) -> LocalCluster:
         """Starts a new cluster, which stops with the stack."""
-        tested = first = self._binaries(spec.version, spec.build)
+        if spec.kubelet and (reason := self._refuses_nodes(spec)):
+            raise BadInput(reason)
+        names, etcd = _programs_of(spec), self._etcd(spec.build)
+        tested = first = self._release(spec.version, spec.build, names)
         if spec.start:
-            first = self._binaries(self._first_version(spec.start, tested.version), None)
-        plane = ControlPlane(stack, self._etcd(spec.build), spec)
-        plane.run(first.folder, first.version)
+            first = self._release(self._first_version(spec.start, tested.version), None, names)
+        network = Network(stack) if spec.kubelet else None
+        plane = ControlPlane(stack, etcd, spec, network)
         cluster = LocalCluster(
             api=plane.api,
-            version=f"v{tested.version}" if spec.start else plane.version,
+            version=f"v{tested.version}",
             access=plane.access,
-            kubelet=False,
+            kubelet=spec.kubelet,
             short_lived=True,
             digests=tested.digests,
+            scaffolding=tested.borrowed,
             custom_controllers=spec.custom_controllers,
             audit=plane.audit,
             folder=plane.folder,
             plane=plane,
-            find_release=lambda wanted: self._binaries(self.resolve(wanted), None) if wanted else tested,
+            find_release=lambda wanted: self._release(self.resolve(wanted), None, names) if wanted else tested,
         )
+        if network:
+            cluster = self._run_with_nodes(stack, cluster, spec, network, first)
+        else:
+            plane.run(first)
+        if not spec.start and not any(PROGRAMS[0] in note for note in tested.borrowed):
+            cluster.version = plane.version
         check_version(cluster, spec.version)
+        return cluster
+
+    def _run_with_nodes(
+        self, stack: ExitStack, base: LocalCluster, spec: ClusterSpec, network: Network, release: Release
+    ) -> ClusterWithNodes:
+        allows_privileged = self.options.allow_privileged or not host.is_root()
+        group = Nodes(stack, network, self.store, max(spec.nodes, 1), allows_privileged=allows_privileged)
+        cluster, plane = ClusterWithNodes(**vars(base), nodes=group, spec=spec, store=self.store), base.plane
+        cluster.enforces_limits = network.cgroups.are_delegated
+
+        def start_nodes() -> None:
+            group.join(plane.authority, plane.port, plane.folder / "kubeconfig")
+            cluster.start_node_programs(release)
+
+        plane.run(release, when_serving=start_nodes)
+        group.wait_until_ready(plane.api, cluster.check_alive)
         return cluster
 
     def _first_version(self, start: str, tested: str) -> str:
@@ -203,30 +193,26 @@ class Local(Backend):
             return packages.conda(self.store, "etcd", pinned[-1]).path / "bin" / "etcd"
         return processes.on_path("etcd") or Path("etcd")
 
-    def _binaries(self, version: str | None, folder: str | None) -> Release:
-        if folder:
-            return _own_binaries(Path(folder))
-        assert version
-        entry = self._release(version)
-        return Release(entry.path / "bin", version, {"kubernetes": f"sha256:{entry.sha256}"})
+    def _release(self, version: str | None, folder: str | None, names: Sequence[str]) -> Release:
+        if not folder:
+            assert version
+            return local_releases.published(self.store, version, names)
+        build = local_releases.own(Path(folder))
+        used = {name: file for name, file in build.programs.items() if name in names}
+        build = replace(build, programs=used, digests={name: build.digests[name] for name in used})
+        return local_releases.completed(build, local_releases.published(self.store, *self._rest_of(build, names)))
 
-    def _release(self, version: str) -> CacheEntry:
-        if version in self.pinned():
-            return packages.conda(self.store, "kubernetes-server", version)
-        return packages.upstream(self.store, version, PROGRAMS)
+    def _rest_of(self, build: Release, names: Sequence[str]) -> tuple[str, list[str]]:
+        """The programs that the user's build lacks, and the version to take them from, which is of its minor."""
+        missing = [name for name in names if name not in build.programs]
+        is_pinned = build.version in packages.pinned("kubernetes-node")
+        return build.version if is_pinned or not missing else self.resolve(versions.minor(build.version)), missing
+
+
+def _programs_of(spec: ClusterSpec) -> Sequence[str]:
+    return ALL_PROGRAMS if spec.kubelet else PROGRAMS
 
 
 def _upstream_patches() -> list[str]:
     """One patch release of each minor, oldest first. They are kind's, so that one row adds a minor to both backends."""
     return list(packages.pins("kind")["images"])
-
-
-@cache
-def _own_binaries(folder: Path) -> Release:
-    folder = folder if (folder / PROGRAMS[0]).exists() or not (folder / "bin").is_dir() else folder / "bin"
-    if missing := [name for name in PROGRAMS if not os.access(folder / name, os.X_OK)]:
-        raise BadInput(f"{folder} has no executable {', '.join(missing)}")
-    version = processes.run(PROGRAMS[0], [folder / PROGRAMS[0], "--version"], 30).strip().rpartition(" ")[2]
-    if not versions.is_version(version):
-        raise BadInput(f"{folder / PROGRAMS[0]} --version printed no version")
-    return Release(folder, versions.plain(version), {name: digest(folder / name) for name in PROGRAMS})

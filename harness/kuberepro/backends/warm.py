@@ -29,8 +29,10 @@ from kuberepro.kube.api import Api
 from kuberepro.kube.audit import Audit
 from kuberepro.kube.capabilities import Capability
 from kuberepro.kube.certificates import Authority
+from kuberepro.options import Options
 
 MANUAL = "manual"
+MANUAL_WITH_PODS = "manual-pods"
 ROUTED = "-routed"  # ends the name of a slot whose cluster routes Services
 FOR_RUNS = ("run-1", "run-2")
 
@@ -72,8 +74,8 @@ class Slot:
     def mark(self, condition: Condition) -> None:
         write_whole(self.folder / "condition", condition)
 
-    def start(self) -> None:
-        """Starts a daemon unless there is one. The downloads must be in the cache."""
+    def start(self, *options: str) -> None:
+        """Starts a daemon unless there is one, with these switches on. The downloads must be in the cache."""
         self.folder.mkdir(0o700, parents=True, exist_ok=True)
         with locked(self.folder / "starting"):
             if self.daemon_pid():
@@ -81,7 +83,7 @@ class Slot:
             for stale in ("pid", "state.json"):
                 (self.folder / stale).unlink(missing_ok=True)
             with (self.folder / "daemon.log").open("wb") as log:
-                argv = [*python_module("kuberepro.backends.warm_daemon"), self.version, self.name]
+                argv = [*python_module("kuberepro.backends.warm_daemon"), self.version, self.name, *options]
                 daemon = subprocess.Popen(
                     argv, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
                 )
@@ -111,11 +113,11 @@ def running() -> list[str]:
     return sorted(filter(slots, names), key=versions.parse)
 
 
-def up(version: str) -> dict[str, Any]:
+def up(version: str, options: Options) -> dict[str, Any]:
     """Starts whichever of the version's clusters are not running, and gives the state of the one for people."""
-    wanted = [Slot(version, name) for name in (MANUAL, *FOR_RUNS)]
+    wanted = [Slot(version, name) for name in (MANUAL_WITH_PODS if options.pods else MANUAL, *FOR_RUNS)]
     for slot in wanted:
-        slot.start()
+        slot.start(*(name for name in ("pull", "allow_privileged") if getattr(options, name)))
     for slot in wanted:
         slot.wait_until_ready()
     return wanted[0].wait_until_ready()
@@ -134,10 +136,10 @@ def drop_kept(version: str) -> None:
                 slot.mark("dirty")
 
 
-def manual(stack: ExitStack, version: str) -> Cluster | None:
+def manual(stack: ExitStack, version: str, *, pods: bool) -> Cluster | None:
     """The cluster for people, if it is up."""
-    slot = Slot(version, MANUAL)
-    return _connect(stack, slot) if slot.state() else None
+    wanted = (Slot(version, name) for name in ((MANUAL_WITH_PODS,) if pods else (MANUAL, MANUAL_WITH_PODS)))
+    return next((_connect(stack, slot) for slot in wanted if slot.state()), None)
 
 
 def borrow(stack: ExitStack, version: str, *, unused: bool) -> Cluster | None:
@@ -199,8 +201,8 @@ class WarmCluster(Cluster):
     pids: dict[str, int]
     log_files: dict[str, Path]
 
-    def logs(self) -> dict[str, Callable[[], str]]:
-        return {name: partial(file.read_text, "utf-8", "replace") for name, file in self.log_files.items()}
+    def logs(self) -> dict[str, list[Callable[[], str]]]:
+        return {name: [partial(file.read_text, "utf-8", "replace")] for name, file in self.log_files.items()}
 
     def faults(self) -> list[str]:
         dead = [name for name, pid in self.pids.copy().items() if not _exists(pid)]
@@ -229,7 +231,7 @@ def _connect(stack: ExitStack, slot: Slot) -> Cluster:
         api=api,
         version=state["version"],
         access=access,
-        kubelet=False,
+        kubelet=slot.name == MANUAL_WITH_PODS,
         warm=True,
         kubeconfig=str(folder / "kubeconfig"),
         digests=state["digests"],

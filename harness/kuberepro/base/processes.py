@@ -6,6 +6,7 @@ Each Group has a watchdog that kills the group's processes.
 import itertools
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import threading
@@ -31,6 +32,22 @@ def tail(text: str, lines: int = 15) -> str:
 def _text_of(file: Path, limit: int) -> str:
     with file.open("rb") as stream:
         return stream.read(min(limit, file.stat().st_size)).decode(errors="replace")
+
+
+def log_ending(file: Path) -> str:
+    """The end of a log. A Go panic is followed by pages of stacks, so its first line is put in front."""
+    with file.open("rb") as log:
+        log.seek(max(file.stat().st_size - 2**20, 0))
+        text = log.read().decode(errors="replace")
+    panics = [line for line in text.splitlines() if line.startswith("panic: ")]
+    lines = [*panics[:1], tail(text)]
+    if shutil.disk_usage(file).free < 2**16:  # then it could not write why it failed
+        lines.append(f"(no space left in {file.parent})")
+    return "\n".join(lines)
+
+
+def describe_exit(status: int) -> str:
+    return f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
 
 
 class Process:
@@ -63,15 +80,7 @@ class Process:
         return _text_of(self.stderr, limit)
 
     def ending(self) -> str:
-        """The end of its log. A Go panic is followed by pages of stacks, so its first line is put in front."""
-        with self.stderr.open("rb") as log:
-            log.seek(max(self.stderr.stat().st_size - 2**20, 0))
-            text = log.read().decode(errors="replace")
-        panics = [line for line in text.splitlines() if line.startswith("panic: ")]
-        lines = [*panics[:1], tail(text)]
-        if shutil.disk_usage(self.stderr).free < 2**16:  # then it could not write why it failed
-            lines.append(f"(no space left in {self.stderr.parent})")
-        return "\n".join(lines)
+        return log_ending(self.stderr)
 
     def overflowed(self, limit: int) -> bool:
         return max(self.stdout.stat().st_size, self.stderr.stat().st_size) > limit
@@ -86,8 +95,7 @@ class Process:
             return f"{self.name} logged more than {MAX_LOG_BYTES >> 20} MiB and was stopped"
         if self.exit is None:
             return None
-        how = f"was killed by signal {-self.exit}" if self.exit < 0 else f"exited with status {self.exit}"
-        return f"{self.name} {how}. The end of its log:\n{self.ending()}"
+        return f"{self.name} {describe_exit(self.exit)}. The end of its log:\n{self.ending()}"
 
     def stop(self, signal: int, grace: float) -> None:
         """Sends the signal to it and its process group, and kills them if it has not ended after `grace` seconds."""
@@ -101,6 +109,11 @@ class Process:
             until(lambda: self.exit is not None, grace, pause=0.005)
         finally:
             self.kill()
+
+    def wait(self, seconds: float) -> None:
+        """Gives it that long to end by itself, also in a run that has been cancelled."""
+        with suppress(subprocess.TimeoutExpired):
+            self._child.wait(seconds)
 
     def kill(self) -> None:
         if self.exit is None:
@@ -142,7 +155,7 @@ class Group:
         *,
         env: Mapping[str, str] | None = None,
         cwd: Path | None = None,
-        stdin: str = "",
+        stdin: str | socket.socket = "",
         split: bool = False,
         log: Path | None = None,
         own_group: bool = False,
@@ -155,12 +168,12 @@ class Group:
         feed, out, err = (stem.with_suffix(suffix) for suffix in (".in", ".out", ".err" if split else ".out"))
         if log:
             out = err = log
-        feed.write_text(stdin, "utf-8")
+        feed.write_text(stdin if isinstance(stdin, str) else "", "utf-8")
         with feed.open("rb") as reader, out.open("ab") as stdout, err.open("ab") as stderr:
             try:
                 child = subprocess.Popen(
                     argv,
-                    stdin=reader,
+                    stdin=reader if isinstance(stdin, str) else stdin.fileno(),
                     stdout=stdout,
                     stderr=stderr,
                     env=env,

@@ -9,7 +9,18 @@ from kuberepro.options import Options, flags
 if TYPE_CHECKING:
     from kuberepro.scenario.scenario import Scenario
 
-CLUSTER_OPTIONS = ("k8s", "backend", "image", "kubeconfig", "context", "upstream", "offline", "preset", "pull_secret")
+CLUSTER_OPTIONS: tuple[str, ...] = (
+    "k8s",
+    "backend",
+    "image",
+    "kubeconfig",
+    "context",
+    "upstream",
+    "offline",
+    "preset",
+    "pull_secret",
+)
+CLUSTER_OPTIONS += ("pods", "allow_privileged")
 
 
 def add_options(parser: argparse.ArgumentParser, *only: str, without: tuple[str, ...] = ()) -> None:

@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     prefetch = actions.add_parser("prefetch", help="download what these scenarios need, so that --offline works")
     prefetch.set_defaults(action=_prefetch)
     arguments.add_selection(prefetch)
-    arguments.add_options(prefetch, "k8s", "backend", "image", "upstream", "build", "pull")
+    arguments.add_options(prefetch, "k8s", "backend", "image", "upstream", "build", "pull", "pods")
     clean = actions.add_parser("clean", help="remove downloads")
     clean.set_defaults(action=_clean)
     clean.add_argument(

@@ -30,6 +30,7 @@ def main(args: argparse.Namespace) -> int:
         lacking = list(threads.map(lambda backend: backend.lacks(), backends))
     report = [
         {"name": backend.name, "usable": not lacks, "lacks": lacks, "versions": backend.pinned()}
+        | {"lacks_for_pods": backend.lacks_for_pods()}
         for backend, lacks in zip(backends, lacking, strict=True)
     ]
     if args.json:
@@ -41,6 +42,8 @@ def main(args: argparse.Namespace) -> int:
         for backend, lacks in zip(backends, lacking, strict=True):
             minors = " ".join(dict.fromkeys(map(versions.minor, backend.pinned())))
             rows.append((backend.name, "needs" if lacks else "ready", "; ".join(lacks) or minors))
+            if not lacks and (for_pods := backend.lacks_for_pods()):
+                rows.append((f"{backend.name} pods", "needs", for_pods))
         print(*text.columns(rows), sep="\n")
         print(
             f"\nplatform: {packages.PLATFORM}\ncache: {locations.cache()}\nwarm: {', '.join(warm.running()) or 'none'}"

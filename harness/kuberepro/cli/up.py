@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from kuberepro.backends import warm
 from kuberepro.backends.choice import choose, resolve_versions
-from kuberepro.backends.cluster import ClusterSpec
+from kuberepro.base.errors import BadInput
 from kuberepro.cli import arguments
 from kuberepro.downloads import packages
 from kuberepro.reporting.terminal import Display
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    arguments.add_options(parser, "k8s", "upstream", "offline")
+    arguments.add_options(parser, "k8s", "upstream", "offline", "pods", "pull", "allow_privileged")
     arguments.add_json(parser)
 
 
@@ -22,9 +22,11 @@ def main(args: argparse.Namespace) -> int:
     with Display() as display:
         backend = choose(replace(arguments.options_of(args), backend="local"), display.notify, display.download)
         for version in filter(None, resolve_versions(backend, backend.options.k8s)):
-            backend.prefetch(ClusterSpec(version))
+            if reason := backend.refuses(spec := backend.plain_spec(version)):
+                raise BadInput(reason)
+            backend.prefetch(spec)
             kubectl = packages.kubectl(backend.store, packages.kubectl_version(version)).path / "bin" / "kubectl"
-            state = warm.up(version)
+            state = warm.up(version, backend.options)
             clusters.append(
                 {"kubernetes": state["version"], "kubeconfig": f"{state['folder']}/kubeconfig", "kubectl": str(kubectl)}
             )

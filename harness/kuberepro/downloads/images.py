@@ -4,7 +4,9 @@ crane checks each manifest and layer against its digest, and finds credentials a
 """
 
 import json
+import os
 import posixpath
+import re
 import shutil
 import tarfile
 from collections.abc import Sequence
@@ -40,6 +42,23 @@ def repository_of(reference: str) -> str:
     """The reference without its tag and its digest."""
     folder, slash, name = reference.partition("@")[0].rpartition("/")
     return f"{folder}{slash}{name.partition(':')[0]}"
+
+
+def mirrored(reference: str) -> str:
+    """The reference in the user's mirror of all registries, if they have named one."""
+    mirror = os.environ.get("KUBEREPRO_REGISTRY_MIRROR")
+    if not mirror or reference.startswith("/"):
+        return reference
+    host, slash, path = reference.partition("/")
+    has_host = slash and (re.search("[.:]", host) or host == "localhost")
+    return f"{mirror.rpartition('://')[2].rstrip('/')}/{path if has_host else reference}"
+
+
+def save_part(store: Store, kind: str, reference: str, file: Path) -> None:
+    """Saves one `manifest` or `blob`, byte for byte."""
+    crane = packages.helper(store, "crane", "crane")
+    argv: processes.Argv = ["sh", "-c", 'exec "$0" "$1" -- "$2" > "$3"', crane, kind, reference, file]
+    processes.run(f"pulling {reference}", argv, _PULL_SECONDS)
 
 
 def digest_of(store: Store, reference: str) -> str:

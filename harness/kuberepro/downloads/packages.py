@@ -59,8 +59,11 @@ def resolve(store: Store, package: str, wanted: str) -> tuple[str, Download]:
 
 def _is_built_elsewhere(package: str, wanted: str) -> bool:
     """Whether we pin the version for linux-64, which tells a missing build from a mistyped name or number."""
-    table = pins("local")["linux-64"].get(package) or pins("tools")["linux-64"].get(package, {})
-    return versions.newest_matching(wanted, list(table)) is not None
+    return versions.newest_matching(wanted, _pinned_for_x86(package)) is not None
+
+
+def _pinned_for_x86(package: str) -> list[str]:
+    return list(pins("local")["linux-64"].get(package) or pins("tools")["linux-64"].get(package, {}))
 
 
 def _remembered_index(store: Store, package: str, wanted: str) -> dict[str, Download]:
@@ -81,10 +84,14 @@ def conda(store: Store, package: str, wanted: str) -> CacheEntry:
     return store.get(f"{package}-{version}", [source])
 
 
+def newest(store: Store, package: str) -> CacheEntry:
+    """A package that we use ourselves, at the newest version that is pinned."""
+    return conda(store, package, max(_pinned_for_x86(package), key=versions.parse))
+
+
 def helper(store: Store, package: str, program: str) -> Path:
-    """A program that we use ourselves, such as uv, at the newest version that is pinned."""
-    version = max(pins("tools")["linux-64"][package], key=versions.parse)
-    return conda(store, package, version).path / "bin" / program
+    """A program from such a package, such as uv."""
+    return newest(store, package).path / "bin" / program
 
 
 def upstream(store: Store, version: str, programs: Sequence[str]) -> CacheEntry:

@@ -44,6 +44,9 @@ def collect(sandbox: Sandbox, *, troubled: bool) -> None:
         with suppress(OSError, Inconclusive):
             if (name in read or troubled) and (text := _relevant(sandbox.logs.read(name), name in read, sandbox)):
                 result.attachments.append(Attachment(f"{name} log", "text/plain", text))
+    scaffolding, digests = sandbox.environment.cluster.describe_pods(sandbox.tenant.owns_namespace)
+    result.scaffolding += scaffolding
+    result.digests |= digests
     if refused := _refused_requests(sandbox):
         result.attachments.append(Attachment(REFUSED_REQUESTS, "text/plain", refused))
     if troubled:
@@ -94,7 +97,7 @@ def _hints(sandbox: Sandbox) -> list[str]:
     pending = [pod["metadata"]["name"] for pod in pods if pod.get("status", {}).get("phase") == "Pending"]
     if pending and not sandbox.environment.cluster.kubelet:
         hints.append(
-            f"Pod {pending[0]} is Pending, and this backend has no kubelet. If it must run, use kind and say "
+            f"Pod {pending[0]} is Pending, and this cluster has no kubelet. If it must run, say "
             "`requires: {pods: true}`. If it only needs a node, say `cluster: {nodes: 1}`."
         )
     actual = " ".join(miss.actual for miss in sandbox.result.misses)

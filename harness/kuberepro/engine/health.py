@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from kuberepro.backends.cluster import Cluster
+from kuberepro.backends.cluster import WITHOUT_CGROUPS, Cluster
 from kuberepro.base.errors import Crash, Inconclusive, Outage, Refused, Skip
 from kuberepro.engine.client import Client
 from kuberepro.engine.tenants import Tenant
@@ -60,10 +60,13 @@ class Health:
         self._requirements_for_fixed.append(requirement)
 
     def check_may_go_on(self) -> None:
-        """Raises Skip if the guard has refused a request, and Relocate if the attempt needs another cluster."""
+        """Raises Skip if the guard or the nodes cannot do what it asks, and Relocate if it needs another cluster."""
         if refusal := self._client.api.checks.refusal:
             raise Skip(refusal)
         self._tenant.check()
+        self._cluster.check_pods(self._tenant.owns_namespace)
+        if self._tenant.statistics_read and not self._cluster.enforces_limits:
+            raise Skip(f"it reads {self._tenant.statistics_read}, {WITHOUT_CGROUPS}")
 
     def cluster_fault(self) -> Inconclusive | None:
         """Why the control plane is not running, if it is not."""

@@ -4,9 +4,10 @@ import re
 import secrets
 import threading
 from contextlib import ExitStack
+from functools import partial
 
 from kuberepro.backends.readiness import wait_for_namespace
-from kuberepro.engine import tool_access
+from kuberepro.engine import pod_logs, tool_access
 from kuberepro.engine.bookmarks import Bookmarks
 from kuberepro.engine.client import Client
 from kuberepro.engine.controls import Controls
@@ -22,8 +23,7 @@ from kuberepro.engine.timeouts import Timeouts
 from kuberepro.engine.variables import Variables
 from kuberepro.engine.workspace import Workspace
 from kuberepro.kube import inventory
-from kuberepro.kube.api import ApiError
-from kuberepro.kube.components import COMPONENTS
+from kuberepro.kube.components import ALL_COMPONENTS
 from kuberepro.results.record import Result
 from kuberepro.scenario.scenario import Scenario
 
@@ -54,6 +54,8 @@ class Sandbox:
         self.variables = Variables(self.namespace, file.namespace, {**facts, "nodes": []})
         self.variables.set_version(cluster.running_version)
         self.logs = Logs(cluster.logs())
+        for name in scenario.pod_logs:
+            self.logs.add_changing(name, partial(pod_logs.read, self.client, name))
         self.bookmarks = Bookmarks(file.checks(), self.client, self.variables, self.logs, self.wake)
         stack.callback(self.bookmarks.close)
         self.faults = Faults(self.wake)
@@ -78,12 +80,9 @@ class Sandbox:
         return Observer(self.client, self.variables, self.bookmarks, self.wake, self._read_metrics)
 
     def _read_metrics(self, name: str) -> str:
-        if self.controls and name not in COMPONENTS:
+        if self.controls and name not in ALL_COMPONENTS:
             return self.controls.metrics(name)
-        response = self.environment.cluster.metrics(name)
-        if not response.ok:
-            raise ApiError(f"GET /metrics of {name}", response)
-        return response.body.decode(errors="replace")
+        return self.environment.cluster.metrics(name)
 
     @property
     def workspace(self) -> Workspace:

@@ -72,7 +72,7 @@ def _withhold(result: Result, sensitive: SensitiveTexts) -> None:
     for step in sensitive.steps:
         step.detail = with_notice(step.name, step.detail)
     for attachment in result.attachments:
-        if sensitive.subject_log and attachment.name == f"{result.subject} log":
+        if attachment.name.removesuffix(" log") in sensitive.logs:
             attachment.text = with_notice(attachment.name, attachment.text)
     for miss in result.misses:
         miss.expected, miss.actual = value("", "", miss.expected), value(miss.check, miss.path, miss.actual)

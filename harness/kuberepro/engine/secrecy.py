@@ -47,11 +47,11 @@ class SensitiveTexts:
 
     steps: list[StepRecord]
     names: set[str]  # under which expressions see those steps' results
-    subject_log: bool
+    logs: set[str]  # by name
     vocabulary: Vocabulary
 
     def __bool__(self) -> bool:
-        return bool(self.steps or self.subject_log)
+        return bool(self.steps or self.logs)
 
 
 class Secrecy:
@@ -121,7 +121,10 @@ class Secrecy:
             or _mentions_a_secret(subject_log)
         )
         names = {run.step.id for run in exposed if run.step.id}
-        return SensitiveTexts([run.record for run in exposed], names, log_is_exposed, self._vocabulary())
+        logs = {scenario.subject.name} if log_is_exposed else set()
+        if any(map(self._may_carry_a_value, self._tenant.sensitive_requests)):
+            logs |= scenario.pod_logs
+        return SensitiveTexts([run.record for run in exposed], names, logs, self._vocabulary())
 
     def _requests(self, run: _StepRun) -> list[tuple[str, Target]]:
         return self._tenant.sensitive_requests[run.first_request : run.last_request]

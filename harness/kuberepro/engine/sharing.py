@@ -20,7 +20,9 @@ _DISCOVERY_PATHS = ("/api", "/openapi")
 _REPLICATED = ("replicationcontrollers", "deployments.apps", "replicasets.apps", "statefulsets.apps")
 _POD_MAKERS = (*_REPLICATED, "pods", "jobs.batch", "cronjobs.batch", "daemonsets.apps")
 _CLUSTER_WIDE_ADDRESSES = ("nodePort", "healthCheckNodePort", "clusterIP", "clusterIPs", "externalIPs")
+_ROUTED_ADDRESSES = ("ingress", "loadBalancerIP")  # kube-proxy takes these for the whole node
 _NODE_WIDE_FIELDS = ("hostPort", "hostNetwork", "hostPID", "hostIPC", "hostPath", "privileged", "priorityClassName")
+_NODE_CAPACITY = ("requests", "limits")  # what one pod takes, another case's cannot have
 # Cluster-scoped kinds of which a shared cluster has only what it began with.
 _UNCHANGING = {
     "componentstatuses",
@@ -93,6 +95,8 @@ def _is_the_same_alone(claim: Claim, path: str) -> bool:
 
 def _may_read(claim: Claim, method: str, target: Target) -> bool:
     """Other cases' objects have names that this one cannot know, so only a list could show them."""
+    if (target.resource, target.subresource) == ("nodes", "proxy"):
+        return False  # the kubelet tells of every pod
     if target.namespace or target.name or method not in READS or target.resource in claim.crds:
         return True
     return not claim.neighbours_crds if target.resource == CRDS else target.resource in _UNCHANGING
@@ -105,9 +109,9 @@ def _reach_beyond_namespace(claim: Claim, target: Target, content: Any) -> str |
         return f"it writes {target}, whose pods would meet other cases' nodes"
     shared_fields: tuple[str, ...] = ()
     if target.resource == "services":
-        shared_fields = _CLUSTER_WIDE_ADDRESSES
+        shared_fields = _CLUSTER_WIDE_ADDRESSES + (_ROUTED_ADDRESSES if claim.kubelet else ())
     elif makes_pods and claim.kubelet:
-        shared_fields = _NODE_WIDE_FIELDS
+        shared_fields = _NODE_WIDE_FIELDS + _NODE_CAPACITY
     if not shared_fields or target.subresource in ("exec", "attach", "portforward", "eviction"):
         return None
     if content is None:

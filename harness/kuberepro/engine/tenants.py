@@ -25,6 +25,7 @@ CASE_LABEL = "kuberepro/case"
 _ID_ENDING = re.compile(r"-[0-9a-f]{6}")
 # A case that uses none of these gives the controller manager nothing to do with its custom kinds.
 _KINDS_THAT_NAME_OTHERS = ("resourcequotas", "horizontalpodautoscalers.autoscaling", "poddisruptionbudgets.policy")
+_STATISTICS = re.compile(r"/proxy/(stats|metrics/(cadvisor|resource))|/metrics\.k8s\.io/|command=[^&]*cgroup")
 _GARBAGE_COLLECTION = re.compile("ownerReferences|propagationPolicy|orphanDependents|foregroundDeletion|^orphan$")
 
 
@@ -57,6 +58,8 @@ class Tenant:
         self.offence: str | None = None  # why it cannot stay on a shared cluster
         self.relies_on_controllers = False  # on their knowing its custom kinds
         self.written: set[str] = set()  # resources
+        self.wrote_pod_status = False
+        self.statistics_read: str | None = None  # the first request of its own for what cgroups measure
         self.lagging_writes: dict[Target, float] = {}  # those that may not be in effect yet, with their times
         self.failed_requests: list[str] = []  # those of its tools that met an outage
         self.sensitive_requests: list[tuple[str, Target]] = []  # those that could carry a Secret's value
@@ -103,6 +106,10 @@ class Tenant:
             self.offence = self.offence or "it reads the scheduler's message, which tells of other cases' nodes"
             raise NeedsOwnCluster(self.offence)
 
+    def owns_namespace(self, name: str) -> bool:
+        """Alone on a cluster, it answers for every namespace."""
+        return self.id in name or not self.has_neighbours
+
     def is_a_neighbours(self, name: str) -> bool:
         return any(other in name for other in self._tenants.ids_in(name) if other != self.id)
 
@@ -118,8 +125,11 @@ class Tenant:
         target = Target.of(url)
         if target and _is_sensitive(target):
             self.sensitive_requests.append((method, target))
+        if found := _STATISTICS.search(url):
+            self.statistics_read = self.statistics_read or found[0]
         if method in READS or not target or target.stores_nothing(method):
             return
+        self.wrote_pod_status |= (target.resource, target.subresource) == ("pods", "status")
         self.written.add(target.resource)
         if admission.acts_later(target):
             self.lagging_writes[target] = time.monotonic()

@@ -4,7 +4,7 @@ import time
 
 from kuberepro.base.errors import Inconclusive, NoOutcome, Outage
 from kuberepro.base.waiting import until
-from kuberepro.engine import evidence, findings
+from kuberepro.engine import evidence, findings, pod_state
 from kuberepro.engine.observer import Observer
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.engine.waits import accept_expected_failures
@@ -26,6 +26,7 @@ def decide(sandbox: Sandbox, settle: float) -> str:
             hearing.record()
         outcome = hearing.outcome()
     sandbox.health.confirm()
+    pod_state.check_needs_no_kubelet(sandbox, outcome)
     if outcome == FIXED:
         sandbox.health.check_fit_for_fixed()
     return outcome

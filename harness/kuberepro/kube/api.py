@@ -208,6 +208,13 @@ class Api:
         """A write of our own, whatever its answer."""
         return _when_admitted(lambda: self.request(method, path, body), 30)
 
+    def text(self, path: str, query: Mapping[str, str] | None = None) -> str:
+        """The answer to a GET of our own that must succeed, and that is no object."""
+        response = self.read(path, query=query)
+        if not response.ok:
+            raise ApiError(f"GET {path}", response)
+        return response.body.decode(errors="replace")
+
     def call(
         self, method: str, path: str, body: Any = None, *, query: Mapping[str, str] | None = None, patch: str = "merge"
     ) -> Object:

@@ -17,7 +17,8 @@ POLICY = {
     "apiVersion": "audit.k8s.io/v1",
     "kind": "Policy",
     "rules": [
-        {"level": "None", "users": [ADMIN, "system:apiserver"]},
+        {"level": "None", "users": [ADMIN, "system:apiserver", "system:kube-proxy"]},
+        {"level": "None", "userGroups": ["system:nodes"]},
         {"level": "None", "nonResourceURLs": ["/api*", "/openapi*", "/version"]},
         {"level": "Request", "resources": [{"resources": ["services"]}], "verbs": ["create", "update", "patch"]},
         {"level": "Metadata"},

@@ -13,5 +13,6 @@ class Capability(Enum):
     STOP_COMPONENTS = "stop and start the control plane's components"
     MIX_VERSIONS = "start a component at another version"
     COMPONENT_METRICS = "read the metrics of the controller manager and the scheduler"
+    CONTROL_NODES = "configure, stop or read the kubelet and kube-proxy"
     REACH_LOOPBACK = "let the API server call a webhook on this machine"
     LOAD_IMAGES = "load an image into its nodes"

@@ -1,8 +1,11 @@
-"""The names of a control plane's programs."""
+"""The names of Kubernetes' programs."""
 
-from typing import Literal, get_args
+from typing import Literal
 
-Program = Literal["kube-apiserver", "kube-controller-manager", "kube-scheduler"]
+Program = Literal["kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "kube-proxy"]
 
-PROGRAMS: tuple[str, ...] = get_args(Program)  # those of a Kubernetes release, in the order in which they start
-COMPONENTS = ("etcd", *PROGRAMS)
+PROGRAMS = ("kube-apiserver", "kube-controller-manager", "kube-scheduler")  # in the order in which they start
+NODE_PROGRAMS = ("kubelet", "kube-proxy")
+ALL_PROGRAMS = (*PROGRAMS, *NODE_PROGRAMS)
+COMPONENTS = ("etcd", *PROGRAMS)  # of the control plane
+ALL_COMPONENTS = (*COMPONENTS, *NODE_PROGRAMS)

@@ -62,10 +62,16 @@ class Listener:
     ca: str
     secret: str  # for the handler to demand
 
+    @property
+    def port(self) -> int:
+        return int(self.url.rpartition(":")[2])
+
 
 @contextmanager
-def serve(folder: Path, handle: Callable[[Call, str], None], *, tls: bool = True) -> Iterator[Listener]:
-    """`handle` is given each call and the listener's secret."""
+def serve(
+    folder: Path, handle: Callable[[Call, str], None], *, tls: bool = True, listener: socket.socket | None = None
+) -> Iterator[Listener]:
+    """`handle` is given each call and the listener's secret. `listener` is a socket of another network to serve on."""
     authority, secret = Authority(), secrets.token_hex(24)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(*authority.issue("kuberepro").save(folder / f"listener-{secrets.token_hex(4)}"))
@@ -83,13 +89,15 @@ def serve(folder: Path, handle: Callable[[Call, str], None], *, tls: bool = True
     class Server(ThreadingHTTPServer):
         request_queue_size = 128
 
-    with Server(("127.0.0.1", 0), Handler) as server:
+    with Server(("127.0.0.1", 0), Handler, bind_and_activate=not listener) as server:
+        if listener:
+            server.socket.close()
+            server.socket = listener
+        host, port = server.socket.getsockname()
         if tls:
             server.socket = context.wrap_socket(server.socket, server_side=True, do_handshake_on_connect=False)
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
-            yield Listener(
-                f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}", authority.certificate, secret
-            )
+            yield Listener(f"{'https' if tls else 'http'}://{host}:{port}", authority.certificate, secret)
         finally:
             server.shutdown()

@@ -7,7 +7,7 @@ from typing import Any
 
 from kuberepro.base import locations
 from kuberepro.base.errors import BadFiles, BadInput, suggestion
-from kuberepro.kube.components import COMPONENTS
+from kuberepro.kube.components import ALL_COMPONENTS
 from kuberepro.loading.problems import Problems
 from kuberepro.scenario import manifests
 from kuberepro.scenario.expressions import computed
@@ -110,7 +110,7 @@ def _validate(problems: Problems, file: SubjectFile) -> None:
     for key in given & {"processes", "manifests", "service_account", "args"} if file.kind == "tool" else ():
         problems.add((key,), f"'{key}' is for a controller, and this is a tool")
     for name in file.processes:
-        if name in COMPONENTS or not re.fullmatch(r"\w[\w.-]*", name):
+        if name in ALL_COMPONENTS or not re.fullmatch(r"\w[\w.-]*", name):
             problems.add(("processes", name), f"'{name}' cannot be the name of a process")
     if file.dependencies_before and not (file.package or "").startswith("pypi:"):
         problems.add(("dependencies_before",), "'dependencies_before' goes with a package from PyPI")

@@ -6,7 +6,8 @@ import re
 from kuberepro.backends.cluster import TESTED
 from kuberepro.base import versions
 from kuberepro.base.errors import suggestion
-from kuberepro.kube.components import COMPONENTS, PROGRAMS
+from kuberepro.kube.capabilities import Capability
+from kuberepro.kube.components import ALL_COMPONENTS, ALL_PROGRAMS, NODE_PROGRAMS
 from kuberepro.loading import item_patterns
 from kuberepro.loading.expansion import UNKNOWN_SUBJECT
 from kuberepro.loading.parsing import BrokenStep
@@ -20,6 +21,8 @@ from kuberepro.scenario.scenario import Scenario
 from kuberepro.scenario.step import Step
 from kuberepro.steps.lifecycle import StartingStep
 from kuberepro.steps.upgrade import Upgrade
+
+_POD_LOG = re.compile(r"[\w.]+/[a-z0-9][a-z0-9.-]*(/[a-z0-9-]+)?")
 
 
 class Validation:
@@ -37,6 +40,7 @@ class Validation:
         self._proof()
         self._known()
         self._upgrade()
+        self._node_programs()
 
     @property
     def _variables(self) -> list[str]:
@@ -107,14 +111,15 @@ class Validation:
         subject = self._scenario.subject
         if subject is UNKNOWN_SUBJECT:
             return
-        logs = list(dict.fromkeys([*COMPONENTS, subject.name, *subject.process_names]))
-        if check.log and check.log not in logs:
-            self._problems.add((*where, "log"), f"there is no log '{check.log}'; there are {', '.join(logs)}")
+        logs = list(dict.fromkeys([*ALL_COMPONENTS, subject.name, *subject.process_names]))
+        if check.log and check.log not in logs and not _POD_LOG.fullmatch(check.log):
+            message = f"there is no log '{check.log}'; there are {', '.join(logs)}, and pod/NAME or deployment/NAME"
+            self._problems.add((*where, "log"), message)
         if check.requests and subject.kind != "controller":
             self._problems.add((*where, "requests"), f"'requests' are a controller's, and {subject.name} is none")
         for key, message in item_patterns.problems(check):
             self._problems.add((*where, "like", key), message)
-        with_metrics = [*PROGRAMS, *subject.process_names]
+        with_metrics = [*ALL_PROGRAMS, *subject.process_names]
         if check.metrics and check.metrics not in with_metrics:
             message = f"there are no metrics of '{check.metrics}'; there are those of {', '.join(with_metrics)}"
             self._problems.add((*where, "metrics"), message)
@@ -189,6 +194,14 @@ class Validation:
         for (first, text, outcome), (second, other_text, other) in itertools.combinations(claims, 2):
             if outcome != other and first.overlaps(second):
                 self._problems.add(("known", outcome), f"'{text}' ({outcome}) overlaps '{other_text}' ({other})")
+
+    def _node_programs(self) -> None:
+        file = self._file
+        has_flags = not file.cluster.flags.keys().isdisjoint(NODE_PROGRAMS)
+        is_named = has_flags or Capability.CONTROL_NODES in self._scenario.cluster_needs
+        if is_named and not file.requires.pods and not self._is_faulty("requires"):
+            message = "the kubelet and kube-proxy run only for a scenario that says 'requires: {pods: true}'"
+            self._problems.add(("requires",), message)
 
     def _upgrade(self) -> None:
         steps = self._file.steps

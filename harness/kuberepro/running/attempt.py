@@ -57,6 +57,7 @@ class Attempt:
         self._driver = driver_for(case.scenario, case.build_on(environment.cluster.version), kubelet=case.spec.kubelet)
         self._result = case.blank_result(environment.cluster.version)
         self._result.openshift, self._result.digests = environment.cluster.openshift, dict(environment.cluster.digests)
+        self._result.scaffolding += environment.cluster.scaffolding
         self._result.started = time.time()
         self._result.ran_as = "cluster admin" if environment.cluster.ours else "the kubeconfig's user"
         self._began_steps = False
@@ -169,8 +170,11 @@ class Attempt:
         result = self._result
         if refusal := sandbox.client.api.checks.refusal:
             error = Skip(refusal)
-        elif not isinstance(error, Cancelled):
-            error = sandbox.health.cluster_fault() or error
+        elif not isinstance(error, Cancelled | Skip):
+            try:
+                error = sandbox.health.cluster_fault() or error
+            except (Skip, Outage) as cause:  # such as a pod that has been refused, which made the step fail
+                error = cause
         # A build that does nothing should get no verdict. That proves something only if it was given a real "no".
         if result.is_control and self._began_steps and isinstance(error, _REAL_NO):
             try:

@@ -34,11 +34,11 @@ class Check(FileModel):
     namespace: str | None = None
     """With `get`, the namespace to read instead of the case's own."""
     log: str | None = None
-    """Reads as `self` the log of a control-plane component, the subject, or one of the subject's processes."""
+    """Reads as `self` the log of a component, the subject, one of its processes, or `pod/NAME[/CONTAINER]`."""
     requests: RequestFilter | None = None
     """Reads as `items` the subject's API requests that match. Alone, it holds if there is one."""
     metrics: str | None = None
-    """Reads as `items` the Prometheus samples of a control-plane component, the subject, or one of its processes."""
+    """Reads as `items` the Prometheus samples of a component, the subject, or one of its processes."""
     like: dict[str, Any] | list[Any] | None = None
     """A pattern for the object, for at least one of `items`, or (without `get`) for the step results by id."""
     that: Text | None = None

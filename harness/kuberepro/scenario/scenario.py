@@ -12,7 +12,7 @@ from kuberepro.base import documents
 from kuberepro.base.errors import BadFiles, Problem
 from kuberepro.base.files import is_circular
 from kuberepro.kube.capabilities import Capability
-from kuberepro.kube.components import COMPONENTS
+from kuberepro.kube.components import ALL_COMPONENTS, NODE_PROGRAMS
 from kuberepro.kube.discovery import defined_by
 from kuberepro.scenario import builds, manifests
 from kuberepro.scenario.ability import Ability
@@ -51,14 +51,21 @@ class Scenario:
     @property
     def exclusive(self) -> bool:
         """Whether it needs a cluster to itself: it says so, restarts a component, or reads what other cases affect."""
-        reads_component = any(check.log in COMPONENTS or check.metrics in COMPONENTS for check in self.file.checks())
+        reads_component = any({check.log, check.metrics} & set(ALL_COMPONENTS) for check in self.file.checks())
         return self.file.cluster.exclusive or reads_component or bool(self.cluster_needs)
+
+    @property
+    def pod_logs(self) -> set[str]:
+        """The logs that its checks read of pods, as KIND/NAME or KIND/NAME/CONTAINER."""
+        return {check.log for check in self.file.checks() if check.log and "/" in check.log}
 
     @property
     def cluster_needs(self) -> frozenset[Capability]:
         needs = {each for step in self.file.steps for each in step.needs}
         if any(check.metrics in ("kube-controller-manager", "kube-scheduler") for check in self.file.checks()):
             needs.add(Capability.COMPONENT_METRICS)
+        if any({check.log, check.metrics} & set(NODE_PROGRAMS) for check in self.file.checks()):
+            needs.add(Capability.CONTROL_NODES)
         return frozenset(needs)
 
     @cached_property
@@ -69,7 +76,7 @@ class Scenario:
         for check in self.file.checks():
             if check.requests:
                 needs.add(Ability.SEE_REQUESTS)
-            if check.metrics and check.metrics not in COMPONENTS:
+            if check.metrics and check.metrics not in ALL_COMPONENTS:
                 needs.add(Ability.READ_METRICS)
         return frozenset(needs)
 

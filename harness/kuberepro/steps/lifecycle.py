@@ -12,7 +12,7 @@ from kuberepro.base import versions
 from kuberepro.base.errors import Crash, Inconclusive, suggestion
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.kube.capabilities import Capability
-from kuberepro.kube.components import PROGRAMS
+from kuberepro.kube.components import ALL_PROGRAMS, NODE_PROGRAMS, PROGRAMS
 from kuberepro.scenario.ability import Ability
 from kuberepro.scenario.fields import Location, Text
 from kuberepro.scenario.step import Step
@@ -36,7 +36,7 @@ class LifecycleStep(Step):
 
     @property
     def concerns_subject(self) -> bool:
-        return self.target not in PROGRAMS
+        return self.target not in ALL_PROGRAMS
 
     @property
     def expected_seconds(self) -> float:
@@ -44,6 +44,8 @@ class LifecycleStep(Step):
 
     @property
     def needs(self) -> frozenset[Capability]:
+        if self.target in NODE_PROGRAMS:
+            return frozenset({Capability.CONTROL_NODES})
         return frozenset() if self.concerns_subject else frozenset({Capability.STOP_COMPONENTS})
 
     @property
@@ -51,7 +53,7 @@ class LifecycleStep(Step):
         return frozenset({Ability.CONTROL}) if self.concerns_subject else frozenset()
 
     def problems(self, subject: Subject, earlier: Mapping[str, Step]) -> Iterator[tuple[Location, str]]:
-        names = [*subject.process_names, *PROGRAMS]
+        names = [*subject.process_names, *ALL_PROGRAMS]
         if self.target not in names:
             hint = suggestion(self.target, names) or f"; there are {', '.join(names)}"
             yield (self.key,), f"there is no process '{self.target}'{hint}"
@@ -141,6 +143,9 @@ def _start_component(step: StartingStep, sandbox: Sandbox) -> None:
         raise Inconclusive(f"{step.target} cannot become ready while kube-apiserver is stopped; start that first")
     cluster.start_component(step.target, step.build)
     cluster.stopped.remove(step.target)
+    if step.target in NODE_PROGRAMS:
+        cluster.wait_for_node_program(step.target, check_alive)
+        return
     starting = [step.target]
     if step.target == "kube-apiserver":
         readiness.wait_for_api_server(cluster.api, check_alive)

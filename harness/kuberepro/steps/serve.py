@@ -99,6 +99,7 @@ def perform(step: Serve, context: Context) -> StepResult:
     sandbox.stack.callback(handler.closing.set)
     server = loopback.serve(sandbox.environment.folder, handler.handle, tls=step.serve.tls)
     listener = sandbox.stack.enter_context(server)
+    sandbox.environment.cluster.expose(listener.port)
     ca_file = sandbox.workspace.home / f"ca-{secrets.token_hex(4)}.crt"
     ca_file.write_text(listener.ca)
     # The secret in the path keeps the machine's other users out.

@@ -71,6 +71,7 @@ class Installation:
         self._install_crds(list(map(prepared, crds)), external)
         self._install_objects([prepared(self._in_place(each)) for each in sorted(objects, key=_order)])
         if serves_webhooks and (folder := sandbox.environment.cluster.folder):
+            sandbox.environment.cluster.expose(self.webhook_port)
             service_router.set_route(folder, workloads.own_hosts(), self.webhook_port)
 
     @property

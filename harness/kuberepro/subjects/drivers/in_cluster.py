@@ -116,7 +116,7 @@ class InClusterDriver(_PodsDriver):
         environment, name = sandbox.environment, self.subject.name
         if not environment.cluster.kubelet:
             raise Skip(
-                f"{name} {self.build.label} runs in pods, which needs a kubelet; use kind, or give an executable"
+                f"{name} {self.build.label} runs in pods, which needs a kubelet; add --pods, or give an executable"
             )
         if is_there and self.build.version:
             raise Skip(f"{name} is installed here already; test --build installed")
@@ -132,7 +132,7 @@ def _load(sandbox: Sandbox, image: str) -> Candidate:
         name, identities = cluster.load_image(image)
         return Candidate(name, "Never", identities)
     if image.startswith("/") or "@sha256:" not in image:
-        raise Skip("only kind can load an image; here, push it and name it by digest, as image:NAME@sha256:...")
+        raise Skip("this cluster cannot load an image; push it and name it by digest, as image:NAME@sha256:...")
     return Candidate(image, "IfNotPresent", {image.partition("@")[2]})
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import re
 from pathlib import Path
 
@@ -108,10 +107,4 @@ class ImageSource(Source):
 
     def _image_of(self, version: str) -> str:
         variables = {"folder": str(self.subject.folder), "build": {"version": version}}
-        reference = str(expressions.fill(self.file.image, variables))
-        mirror = os.environ.get("KUBEREPRO_REGISTRY_MIRROR")
-        if not mirror or reference.startswith("/"):
-            return reference
-        host, slash, path = reference.partition("/")
-        has_host = slash and (re.search("[.:]", host) or host == "localhost")
-        return f"{mirror.rpartition('://')[2].rstrip('/')}/{path if has_host else reference}"
+        return images.mirrored(str(expressions.fill(self.file.image, variables)))
