@@ -87,8 +87,9 @@ class ClusterWithNodes(LocalCluster):
         return super().faults() + self.nodes.faults()
 
     def start_node_programs(self, release: Release) -> None:
-        for name in NODE_PROGRAMS:
-            self._start_on_nodes(name, release)
+        self._start_on_nodes("kubelet", release)
+        self.nodes.wait_until_registered(self.api, self.check_alive)  # kube-proxy would back off for a second
+        self._start_on_nodes("kube-proxy", release)
 
     def _start_on_nodes(self, name: str, release: Release | None) -> None:
         release = self._releases[name] = release or self._releases[name]

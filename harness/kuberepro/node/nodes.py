@@ -10,7 +10,7 @@ from pathlib import Path
 from kuberepro.base.errors import Outage
 from kuberepro.base.processes import Argv
 from kuberepro.base.scheduling import awaited
-from kuberepro.base.waiting import wait_for
+from kuberepro.base.waiting import until, wait_for
 from kuberepro.downloads import packages
 from kuberepro.downloads.store import Store
 from kuberepro.kube import loopback
@@ -95,15 +95,21 @@ class Nodes:
         for node in self.all:
             wait_for(f"{name} of {node.name}", partial(node.is_ready, name), check_alive, pause=0.03)
 
+    def wait_until_registered(self, api: Api, check_alive: Callable[[], None]) -> None:
+        for node in self.all:
+            wait_for(f"{node.name} to register", partial(api.get, f"/api/v1/nodes/{node.name}"), check_alive)
+
     def wait_until_ready(self, api: Api, check_alive: Callable[[], None]) -> None:
         """Waits until a new pod would be scheduled, started, and given working Services and DNS."""
         self.admission.register(api, self._listeners[1], check_alive)
         self.wait_for_program("kubelet", check_alive)
         for node in self.all:
-            path = f"/api/v1/nodes/{node.name}"
-            wait_for(f"{node.name} to register", partial(api.get, path), check_alive, pause=0.03)
-            # Before 1.26, this is what makes a kubelet report at once that it is ready, and not ten seconds later.
-            api.call("PATCH", path, {"spec": {"podCIDR": node.pod_range}})
+            # A kubelet before 1.26 reports its status once when it gets its range, and next ten seconds later. It is
+            # not ready until it has made its CSINode.
+            until(partial(api.get, f"/apis/storage.k8s.io/v1/csinodes/{node.name}"), 2)
+        for node in self.all:
+            if not api.call("GET", f"/api/v1/nodes/{node.name}")["spec"].get("podCIDR"):
+                api.call("PATCH", f"/api/v1/nodes/{node.name}", {"spec": {"podCIDR": node.pod_range}})
         for node in self.all:
             wait_for(f"{node.name} to be ready", partial(_takes_pods, api, node.name), check_alive, pause=0.03)
         self.wait_for_program("kube-proxy", check_alive)
