@@ -1,5 +1,6 @@
 """Tests share the user's downloads, and nothing else: warm clusters, results and temporary files are their own."""
 
+import os
 import subprocess
 import threading
 from contextlib import suppress
@@ -15,7 +16,9 @@ from hypothesis import settings
 from kuberepro.backends.local import Local
 from kuberepro.base import locations
 from kuberepro.base.waiting import until
+from kuberepro.node import host
 from support.commands import K8S, kuberepro
+from support.images import running_registry
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 settings.load_profile("seeded")
@@ -75,6 +78,13 @@ def unit_tests_start_no_cluster(request, monkeypatch):
         monkeypatch.setattr(Local, "start", lambda *_: pytest.fail("a test marked unit started a cluster"))
 
 
+@pytest.fixture(autouse=True)
+def node_tests_need_a_node(request):
+    if request.node.get_closest_marker("node") and (lacking := host.lacks()):
+        assert not os.environ.get("KUBEREPRO_TEST_NODES"), lacking
+        pytest.skip(f"needs {lacking}")
+
+
 @pytest.fixture(scope="session")
 def warm(private_cache):
     """A real control plane that every plain run with `--k8s 1.29` then uses. Gives its kubeconfig and kubectl."""
@@ -124,3 +134,9 @@ def mirror(tmp_path):
         threading.Thread(target=state.server.serve_forever, args=(0.02,), daemon=True).start()
         yield state
         state.server.shutdown()
+
+
+@pytest.fixture
+def registry(tmp_path, monkeypatch):
+    with running_registry(tmp_path, monkeypatch) as running:
+        yield running

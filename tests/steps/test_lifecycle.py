@@ -158,3 +158,26 @@ def test_a_child_in_a_session_of_its_own_does_not_work_on_after_an_upgrade():
     """
     scenario(on_op(text))
     assert observed(run()) == ["buggy"]
+
+
+def test_a_controllers_listeners_stay_on_loopback_also_behind_a_wrapper():
+    operator(
+        """
+        import socket
+        kept = [socket.create_server(("", 0)), socket.create_server(("::", 0), family=socket.AF_INET6, dualstack_ipv6=True)]
+        client = socket.socket(type=socket.SOCK_DGRAM)
+        client.bind(("", 0))
+        for each in kept:
+            socket.create_connection(("127.0.0.1", each.getsockname()[1]))
+        say("bound", *(each.getsockname()[0] for each in (*kept, client)))
+        idle()
+        """,
+        """command: [sh, -c, '"$0"; true', (( build.path ))]""",
+    )
+    text = """
+        outcomes:
+          buggy: {log: op, that: self.contains("bound 0.0.0.0")}
+          fixed: {log: op, that: 'self.contains("bound 127.0.0.1 ::ffff:127.0.0.1 0.0.0.0")'}
+    """
+    scenario(on_op(text))
+    assert observed(run()) == ["fixed"]

@@ -1,10 +1,13 @@
 """Runs a command, and reports how each process below it ends. A wrapper script can hide that from its own parent.
 
-Usage: python -I -S tracer.py REPORT PROGRAM NAME ARGUMENT...
+Usage: python -I -S tracer.py [--loopback] REPORT PROGRAM NAME ARGUMENT...
 
 The command takes this process's place, so its ID and exit status are its own. A separate process follows it with
 ptrace, and adds a line to REPORT for each event: `exec` or `exit` or `signal`, the process, a number, and its program.
 Where ptrace is not allowed, the command runs all the same, and REPORT stays empty.
+
+With --loopback, a socket that would listen on every interface listens on loopback instead. Unlike a network namespace,
+that leaves the command able to reach whatever it could before.
 
 It imports little, and nothing of kuberepro, because it starts before many commands.
 """
@@ -17,12 +20,18 @@ import sys
 # From <sys/ptrace.h>, <sys/prctl.h>, <sys/wait.h>, <elf.h> and <signal.h>.
 _CONTINUE, _GET_SIGNAL_INFO, _SEIZE, _LISTEN = 7, 0x4202, 0x4206, 0x4208
 _FOLLOW_FORKS_THREADS_AND_EXECS = 0x02 | 0x04 | 0x08 | 0x10
-_EXEC_EVENT, _STOP_EVENT = 4, 128
-_SET_PTRACER = 0x59616D61
+_FOLLOW_SECCOMP = 0x80
+_EXEC_EVENT, _SECCOMP_EVENT, _STOP_EVENT = 4, 7, 128
+_SET_PTRACER, _SET_SECCOMP, _SET_NO_NEW_PRIVILEGES = 0x59616D61, 22, 38
 _ALL_CHILDREN = 0x40000000
 _EXECUTED_FILE = 31
 _HUP, _INT, _TRAP, _PIPE, _TERM, _XFSZ = 1, 2, 5, 13, 15, 25
 _DEFAULT, _IGNORE = 0, 1
+# From <linux/audit.h>, <asm/unistd.h> and <sys/socket.h>.
+_ARCHITECTURE_AND_BIND = {"x86_64": (0xC000003E, 49), "aarch64": (0xC00000B7, 200)}
+_GET_DESCRIPTOR = 438
+_IPV4, _IPV6, _STREAM = 2, 10, 1
+_SOCKET_TYPE, _ONLY_IPV6 = (1, 3), (41, 26)  # each is a level and an option
 
 _libc = ctypes.CDLL(None)
 _libc.ptrace.argtypes = [ctypes.c_long] * 4
@@ -71,6 +80,51 @@ def _take_stop(pid: int) -> int | None:
     return info.si_status if info else None
 
 
+def _stop_at_binds() -> None:
+    """Makes the kernel tell the tracer of each bind(2), here and in all descendants."""
+    architecture, bind = _ARCHITECTURE_AND_BIND.get(os.uname().machine, (0, 0))
+    load, jump_if_equal, give, trace, allow = 0x20, 0x15, 0x06, 0x7FF00000, 0x7FFF0000  # from <linux/seccomp.h>
+    instructions = [
+        (load, 0, 0, 4),
+        (jump_if_equal, 0, 3, architecture),
+        (load, 0, 0, 0),
+        (jump_if_equal, 0, 1, bind),
+        (give, 0, 0, trace),
+        (give, 0, 0, allow),
+    ]
+    code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *each) for each in instructions))
+    _libc.prctl(_SET_NO_NEW_PRIVILEGES, *map(ctypes.c_ulong, (1, 0, 0, 0)))
+    _libc.prctl(_SET_SECCOMP, ctypes.c_ulong(2), struct.pack("HP", len(instructions), ctypes.addressof(code)))
+
+
+def _socket_option(thread: int, descriptor: int, option: tuple[int, int]) -> int:
+    """0 if it cannot be read."""
+    process = os.pidfd_open(_process_of(thread))
+    copy, value = _libc.syscall(_GET_DESCRIPTOR, process, descriptor, 0), ctypes.c_int()
+    _libc.getsockopt(copy, *option, ctypes.byref(value), ctypes.byref(ctypes.c_int(4)))
+    _libc.close(copy)
+    os.close(process)
+    return value.value
+
+
+def _move_to_loopback(thread: int) -> None:
+    """Changes the address of the bind(2) at which the thread has stopped, if that stands for every interface."""
+    descriptor, pointer = (int(each, 16) for each in _read(f"/proc/{thread}/syscall").split()[1:3])
+    with open(f"/proc/{thread}/mem", "r+b", buffering=0) as memory:
+        family, port = struct.unpack("HH", os.pread(memory.fileno(), 4, pointer))
+        offset, size = (4, 4) if family == _IPV4 else (8, 16)
+        if family not in (_IPV4, _IPV6) or any(os.pread(memory.fileno(), size, pointer + offset)):
+            return
+        if not port and _socket_option(thread, descriptor, _SOCKET_TYPE) != _STREAM:
+            return  # a client, as for DNS
+        address = bytes((127, 0, 0, 1))
+        if family == _IPV6 and not _socket_option(thread, descriptor, _ONLY_IPV6):
+            address = bytes(10) + b"\xff\xff" + address
+        elif family == _IPV6:  # a machine without ::1 has no other IPv6 address either
+            address = bytes(15) + bytes([b"0001 01 80" in _read("/proc/net/if_inet6")])
+        os.pwrite(memory.fileno(), address, pointer + offset)
+
+
 def _follow(report: int) -> None:
     """Reports events until no traced process is left."""
     programs: dict[int, bytes] = {}
@@ -105,6 +159,11 @@ def _follow(report: int) -> None:
         if event == _EXEC_EVENT:
             programs[pid] = _program_of(pid)
             write(b"exec", pid, 0)
+        elif event == _SECCOMP_EVENT:
+            try:  # noqa: SIM105  # contextlib is slow to import
+                _move_to_loopback(pid)
+            except (OSError, ValueError, OverflowError, struct.error):  # it has died, or the call is faulty
+                pass
         elif not event and signal in (_HUP, _INT, _TERM):
             senders.setdefault((_process_of(pid), signal), _sender_of_signal(pid))
         stopped_by_job_control = event == _STOP_EVENT and signal != _TRAP
@@ -123,7 +182,7 @@ def _start_tracer(report: str) -> None:
         if os.fork():
             os.close(attaching)
             os.read(attached, 1)
-        elif _libc.ptrace(_SEIZE, command, 0, _FOLLOW_FORKS_THREADS_AND_EXECS) == 0:
+        elif _libc.ptrace(_SEIZE, command, 0, _FOLLOW_FORKS_THREADS_AND_EXECS | _FOLLOW_SECCOMP) == 0:
             os.close(attaching)
             for number in (_HUP, _INT, _TERM):
                 _libc.signal(number, _IGNORE)
@@ -132,8 +191,10 @@ def _start_tracer(report: str) -> None:
         os._exit(0)
 
 
-def main(report: str, program: str, *argv: str) -> None:
+def main(report: str, program: str, *argv: str, loopback: bool) -> None:
     _start_tracer(report)
+    if loopback and b"\nTracerPid:\t0\n" not in _read("/proc/self/status"):  # with no tracer, every bind would fail
+        _stop_at_binds()
     for number in (_PIPE, _XFSZ):  # Python ignores these, and the command would inherit that
         _libc.signal(number, _DEFAULT)
     # As we were given it: Python may have added LC_CTYPE to os.environ.
@@ -146,4 +207,5 @@ def main(report: str, program: str, *argv: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    has_option = sys.argv[1] == "--loopback"
+    main(*sys.argv[1 + has_option :], loopback=has_option)

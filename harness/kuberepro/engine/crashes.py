@@ -39,12 +39,21 @@ _NOT_LOADED = re.compile(
 _INTERPRETER = re.compile(r"(python|node|java|ruby|perl)[\d.]*")
 
 
-def traced(report: Path, program: str, argv: list[str]) -> list[str]:
+def traced(report: Path, program: str, argv: list[str], *, loopback: bool = False) -> list[str]:
     """The command line that runs the program under the tracer, where there is one."""
     report.touch()
     if sys.platform != "linux":
         return argv
-    return [sys.executable, "-I", "-S", tracer.__file__, str(report), program, *argv]
+    return [
+        sys.executable,
+        "-I",
+        "-S",
+        tracer.__file__,
+        *(["--loopback"] if loopback else []),
+        str(report),
+        program,
+        *argv,
+    ]
 
 
 class CrashDetector:

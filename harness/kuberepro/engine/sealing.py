@@ -78,5 +78,6 @@ def _withhold(result: Result, sensitive: SensitiveTexts) -> None:
         miss.expected, miss.actual = value("", "", miss.expected), value(miss.check, miss.path, miss.actual)
     for check in result.checks:
         check.values = {path: value(check.check, path, text) for path, text in check.values.items()}
-    if result.status != "failed":  # then the reason only names two outcomes
+    # A failure's reason only names two outcomes, and a skip's quotes a step only if that has `otherwise`.
+    if result.status != "failed" and (result.status != "skipped" or sensitive.skip_may_quote_a_step):
         result.reason = with_notice("the reason", result.reason)

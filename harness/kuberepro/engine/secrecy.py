@@ -49,6 +49,7 @@ class SensitiveTexts:
     names: set[str]  # under which expressions see those steps' results
     logs: set[str]  # by name
     vocabulary: Vocabulary
+    skip_may_quote_a_step: bool
 
     def __bool__(self) -> bool:
         return bool(self.steps or self.logs)
@@ -124,7 +125,8 @@ class Secrecy:
         logs = {scenario.subject.name} if log_is_exposed else set()
         if any(map(self._may_carry_a_value, self._tenant.sensitive_requests)):
             logs |= scenario.pod_logs
-        return SensitiveTexts([run.record for run in exposed], names, logs, self._vocabulary())
+        may_quote = any(run.step.otherwise for run in self._runs)
+        return SensitiveTexts([run.record for run in exposed], names, logs, self._vocabulary(), may_quote)
 
     def _requests(self, run: _StepRun) -> list[tuple[str, Target]]:
         return self._tenant.sensitive_requests[run.first_request : run.last_request]

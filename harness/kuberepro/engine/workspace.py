@@ -84,15 +84,15 @@ class Workspace:
         *,
         is_controller: bool = False,
     ) -> CrashDetector:
-        """Starts a program, and gives what follows its process."""
+        """Starts a program, and gives what follows its process. A controller listens only on loopback."""
         env = self.env | dict(env or {})
         found = shutil.which(self.folder / argv[0] if "/" in argv[0] else argv[0], path=env["PATH"])
         if not found:
             raise Crash(f"cannot start {argv[0]}: there is no such executable file")
         program, report = Path(found).resolve(), None
-        if self.trace_everything or program not in self._no_wrappers:
+        if is_controller or self.trace_everything or program not in self._no_wrappers:
             report = self._root / f"trace-{len(self._started)}"
-            argv = traced(report, str(found), argv)
+            argv = traced(report, str(found), argv, loopback=is_controller)
         process = self._group.start(
             name, argv, env=env, cwd=self.folder, stdin=stdin, split=not is_controller, own_group=is_controller
         )
