@@ -71,6 +71,26 @@ def test_pod(kind_cluster):
     row("Start a cluster, see a Deployment's Pod, stop", ours, f"pytest-kind: {theirs}", _faster(ours, theirs))
 
 
+def pod(inputs: Path) -> None:
+    """The same scenario on both backends. The offline engine has its own name for busybox."""
+    text = """title: A Pod finishes
+requires: {pods: true}
+settle: 0
+steps: [{run: kubectl run p --restart Never --image IMAGE -- true}]
+outcomes: {buggy: {get: pod/p, like: {status: {phase: Failed}}}, fixed: {get: pod/p, like: {status: {phase: Succeeded}}}}
+"""
+    write("finishes/scenario.yaml", text.replace("IMAGE", "busybox"))
+    write("template.yaml", text)
+    on_kind = f'{KUBEREPRO} run on-kind --backend kind --image "$KIND_NODE_IMAGE"'
+    loop = f"""mkdir on-kind; sed "s#IMAGE#$WORKLOAD_IMAGE#" template.yaml > on-kind/scenario.yaml
+        TIMEFORMAT='took %R'; for _ in 1 2 3; do time {on_kind} || exit; done"""
+    inside = once([inputs / "offline-engine/run", "bash", "-c", loop], {"KUBEREPRO_KIND_VERSION": "0.31.0"}).output
+    theirs = Timing(sorted(map(float, re.findall(r"took ([\d.]+)", inside)))[1], "")
+    command = [KUBEREPRO, "run", "finishes", "--k8s", "1.29"]
+    (ours,), memory = medians(3, command), once(command, memory=True).all_megabytes
+    row("From nothing to a finished Pod and back", f"{ours}, {memory:.0f} MB", f"kind: {theirs}", _faster(ours, theirs))
+
+
 def start(_: Path) -> None:
     command = [KUBEREPRO, "exec", "--k8s", "1.29", "--", "true"]
     ours, theirs = medians(7, command, [*_bare("1.29.4"), "true"])

@@ -12,6 +12,7 @@ from measuring import KUBEREPRO, ROOT, once, row
 ALL = [
     peers.probes,
     peers.kind,
+    peers.pod,
     peers.start,
     peers.small_cases,
     peers.matrix,
@@ -21,7 +22,7 @@ ALL = [
     interfaces.proxy,
 ]
 BY_NAME = {each.__name__: each for each in ALL}
-NEED_INPUTS = {"probes", "kind"}
+NEED_INPUTS = {"probes", "kind", "pod"}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BY_NAME)} (default: all)")

@@ -35,7 +35,7 @@ def catalog_page() -> str:
         "# The catalog",
         f"{len(scenarios)} scenarios, each with the builds on which `kuberepro prove` shows the bug and the fix. "
         "Each file records further versions under `known`. "
-        "Without a kubelet, OLM's versions run as [stand-ins](backends.md#stand-ins).",
+        "Without `--pull`, OLM's versions run as [stand-ins](backends.md#stand-ins).",
     ]
     for subject, group in itertools.groupby(scenarios, lambda each: each.subject.name):
         rows = list(map(_row, group))

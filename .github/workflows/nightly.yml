@@ -62,6 +62,13 @@ jobs:
           persist-credentials: false
       - uses: ./.github/actions/setup
       - if: matrix.backend == 'local'
+        name: Let this runner run pods  # it has containerd already
+        run: |
+          sudo apt-get update
+          sudo apt-get install -y iptables conntrack busybox-static uidmap
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+          kuberepro doctor --json | jq -e '.backends[0].lacks_for_pods == null'
+      - if: matrix.backend == 'local'
         run: kuberepro cache prefetch --k8s "$K8S" --pull
       - if: matrix.backend == 'local'
         run: tox -e "k8s-$K8S" -- --kuberepro-pull

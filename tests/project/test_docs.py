@@ -50,3 +50,12 @@ def test_the_example_on_the_format_page_runs(warm):
     example = (ROOT / "docs/format.md").read_text("utf-8").split("```yaml\n")[1].partition("```")[0]
     write("scenarios/example/scenario.yaml", example)
     assert [(result.expected, result.observed) for result in run()] == [("buggy", "buggy")]
+
+
+@pytest.mark.node
+def test_the_example_on_the_pods_page_runs():
+    write(
+        "scenarios/example/scenario.yaml",
+        (ROOT / "docs/pods.md").read_text("utf-8").split("```yaml\n")[1].partition("```")[0],
+    )
+    assert [result.observed for result in run()] == ["fixed"]
