@@ -19,7 +19,8 @@ API_SERVICE = "10.96.0.1"
 SERVICE_RANGE = "10.96.0.0/16"
 POD_RANGE = "10.244.0.0/16"
 
-_SYSTEMD_VARIABLES = ("XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS")  # by these, systemd-run finds the user's systemd
+# By the first two, systemd-run finds the user's systemd. Some builds of Python need the last.
+_INHERITED = ("XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS", "LD_LIBRARY_PATH")
 # The shell waits for its IDs, as it would lose its capabilities if it started a program without them.
 _WHEN_MAPPED = 'until grep -q . /proc/self/gid_map; do sleep 0.005; done; exec "$@"'
 
@@ -44,9 +45,9 @@ class Network:
         stack.callback(self._wait_until_gone)
         self.inside = Namespaces(stack, "the cluster's network")
         argv = [*self.cgroups.command, "unshare", "--user", "sh", "-c", _WHEN_MAPPED, "sh", *UNSHARE, *INIT]
-        env = {name: os.environ[name] for name in _SYSTEMD_VARIABLES if name in os.environ}
+        self._env = {name: os.environ[name] for name in _INHERITED if name in os.environ} | {"PATH": host.SYSTEM_PATH}
         with self.inside.channel as channel:
-            self._process = group.start(self.inside.name, argv, env=env | {"PATH": host.SYSTEM_PATH}, stdin=channel)
+            self._process = group.start(self.inside.name, argv, env=self._env, stdin=channel)
         self._map_ids()
         self._set_up()
         self.cgroups.prepare(self._process.pid)
@@ -111,7 +112,8 @@ class Network:
         """Makes a node's namespaces, with an interface on the bridge."""
         node = Namespaces(self._stack, name)
         with node.channel as channel:
-            starter = self.inside.start(name, [*UNSHARE, *INIT], self.folder / f"{name}.log", stdin=channel.fileno())
+            log = self.folder / f"{name}.log"
+            starter = self.inside.start(name, [*UNSHARE, *INIT], log, self._env, stdin=channel.fileno())
         self._node_starters.append(starter)
         node.write("/proc/sys/net/ipv4/ip_forward", "1")  # its answer also shows that the namespaces are there
         self.cgroups.enter(node)
