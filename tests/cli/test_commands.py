@@ -218,14 +218,14 @@ def flaky(name, showing):
         (["--build", "1.2.0", "--build", "1.1.0"], 1, "1.2.0 was fixed in 8 of 8 attempts, 1.1.0 was fixed in 0 of 8"),
         (["--build", "1.2.0", "--baseline", "1.0.3"], 1, "did not show the bug: 0 of 20"),
         (["--build", "1.2.0", "--baseline", "once"], 3, "showed the bug in 1 of 60"),
-        (["--build", "1.2.0", "--baseline", "rare", "--jobs", "1"], 0, "fixed in 88 of 88 attempts"),
-        (["--build", "late", "--baseline", "rare", "--jobs", "1"], 1, "fixed in 87 of 88 attempts"),
+        (["--build", "1.2.0", "--baseline", "rare", "--jobs", "1"], 0, "fixed in 28 of 28 attempts"),
+        (["--build", "late", "--baseline", "rare", "--jobs", "1"], 1, "fixed in 27 of 28 attempts"),
         (["--build", "1.2.0", "--baseline", "1.1.1"], 3, "NOT VERIFIED"),
         (["--build", "1.2.0", "--baseline", "none"], 0, "with no baseline"),
     ],
 )
 def test_verify_gives_the_candidate_more_attempts_the_rarer_the_bug_is(tool, arguments, status, words):
-    flaky("once", "1"), flaky("rare", "*5|*0"), flaky("late", "50")
+    flaky("once", "1"), flaky("rare", "*[02468]"), flaky("late", "25")
     done = kuberepro("verify", "bug", *arguments, *FAST)
     assert (done.status, words in done.json["headline"]) == (status, True), done.json["headline"]
 

@@ -57,7 +57,7 @@ def test_every_problem_is_listed_with_its_line_before_anything_starts(command):
         ("outcomes: {buggy: {get: pod}, fixed: {any: [{get: pod/a, absent: true}, {get: pod/b}]}}", "only of absences"),
         ("outcomes: {buggy: {get: pod}, fixed: {get: pod, that: self.x}}", "undeclared reference to 'self.x'"),
         ("outcomes: {buggy: {get: pod}, fixed: TODO}", "still to be filled in"),
-        ("outcomes: {buggy: {log: kubelet, that: self == ''}, fixed: {get: pod}}", "there is no log 'kubelet'"),
+        ("outcomes: {buggy: {log: dns, that: self == ''}, fixed: {get: pod}}", "there is no log 'dns'"),
         (f"steps: [{{id: a, run: ls}}, {{wait: a.code == 0}}]\n{OUTCOMES}", "has no 'code'"),
         (f"steps: [{{run: ls | wc}}]\n{OUTCOMES}", "there is no shell"),
         (f"steps: [{{run: ls, create: x}}]\n{OUTCOMES}", "exactly one of"),

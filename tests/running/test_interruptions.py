@@ -156,7 +156,7 @@ def test_a_port_that_is_taken_from_under_the_api_server(monkeypatch):
 
         def after_the_theft(plane, release):
             thief.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-            thief.bind(("127.0.0.1", plane._port))
+            thief.bind(("127.0.0.1", plane.port))
             thief.listen()
             return flags(plane, release)
 
