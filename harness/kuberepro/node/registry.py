@@ -21,6 +21,7 @@ class Registry:
         self.unavailable: dict[str, Inconclusive] = {}  # by the image's full name, or by its repository
         self.digests: dict[str, str] = {}  # of the images that it has served from the cache, by full name
         self._store = store
+        self._unknown: set[str] = set()  # what its own registry does not have, which a pod may well be asking for
 
     def handle(self, call: Call, _: str) -> None:
         url = urlsplit(call.path)
@@ -32,14 +33,17 @@ class Registry:
         image = f"{repository}{'@' if ':' in key else ':'}{key}"
         if content := local_images.contents().get(key) or local_images.contents().get(image):
             return _answer_with(call, content, is_manifest=wanted["kind"] == "manifests")
-        if origin.partition(":")[0].endswith(".invalid"):  # by this, a scenario says that a pull is meant to fail
+        # By such a host, a scenario says that a pull is meant to fail.
+        if origin.partition(":")[0].endswith(".invalid") or image in self._unknown:
             return call.answer(404, b"")
         try:
             return self._serve_from_cache(call, image, is_manifest=wanted["kind"] == "manifests")
         except Inconclusive as error:
-            if not _NO_SUCH_IMAGE.search(str(error)):
+            if _NO_SUCH_IMAGE.search(str(error)):
+                self._unknown.add(image)
+            else:
                 self.unavailable[repository if ":" in key else image] = error
-            return call.answer(404 if isinstance(error, NotCached) or _NO_SUCH_IMAGE.search(str(error)) else 502, b"")
+            return call.answer(404 if isinstance(error, NotCached) or image in self._unknown else 502, b"")
 
     def _serve_from_cache(self, call: Call, image: str, *, is_manifest: bool) -> None:
         if is_manifest:
