@@ -2,12 +2,15 @@
 
 import json
 import shutil
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from kuberepro.backends import local_releases
 from kuberepro.downloads.store import Store
 from kuberepro.node import cgroups, host
+from kuberepro.reporting import verification
 from support.commands import run
 from support.files import write
 from support.images import image
@@ -28,15 +31,16 @@ def test_two_nodes_with_services_dns_exec_port_forward_logs_and_restarts():
           - create: [{web}, {pod("client", script, nodeName="node-2")}]
           - create: {{apiVersion: v1, kind: Service, metadata: {{name: web}}, spec: {{selector: {{app: web}}, ports: [{{port: 80}}]}}}}
           - wait: {{log: pod/client/main, that: 'self == "hello\\nearly\\n"'}}
+          - stop: kubelet
+          - create: {pod("later", "true")}
+          - wait: {phase("later", "Pending")[:-1]}, for: 1s}}
+          - start: kubelet
+          - wait: {phase("later", "Succeeded")}
           - {{id: forward, run: "kubectl port-forward pod/web :80", background: true}}
           - wait: forward.stdout.contains("->")
           - {{id: got, run: [curl, -s, '(( forward.stdout.split(" ")[2] ))']}}
           - {{id: again, restart: kube-proxy}}
           - {{id: said, run: [kubectl, exec, client, --, sh, -c, "echo late > /proc/1/fd/1; hostname"]}}
-          - stop: kubelet
-          - create: {pod("later", "true")}
-          - wait: {phase("later", "Pending")[:-1]}, for: 1s}}
-          - start: kubelet
         outcomes:
           buggy: {phase("client", "Failed")}
           fixed:
@@ -161,3 +165,22 @@ def test_a_vendors_kube_proxy_runs_beside_the_release_and_serve_is_reached():
     assert by_name([result]) == {"bug": "fixed"}
     assert "kube-proxy" in result.digests
     assert result.scaffolding[0].endswith("kube-scheduler, kubelet of 1.29.4, which the build lacks")
+    assert "so the fix could also lie there" in verification.headline([replace(result, role="candidate")], True, 1000)
+
+
+def test_a_pod_that_had_no_chance_to_fail_is_not_fixed():
+    outcomes = f"outcomes: {{buggy: {phase('p', 'Failed')}, fixed: {{get: pod/p, that: self.status.phase != 'Failed', for: 4s}}}}"
+    with_pods(f"steps: [{{stop: kubelet}}, {{create: {pod('p', 'false')}}}]\n{outcomes}", "stopped")
+    absent = pod("p", "false", {"image": "mine:dev", "imagePullPolicy": "Never"})
+    waiting = "{wait: {get: pod/p, that: 'self.status.containerStatuses[0].state.waiting.reason.startsWith(\"Err\")'}}"
+    with_pods(f"steps: [{{create: {absent}}}, {waiting}]\n{outcomes}", "never")
+    found = by_name(run())
+    assert found["stopped"].endswith("cannot start while the kubelet is stopped")
+    assert found["never"].startswith("skipped: a pod waits for the image mine:dev")
+
+
+def test_a_vendors_kubelet_that_a_step_has_replaced_is_not_fixed():
+    Path("build").mkdir()
+    Path("build/kubelet").symlink_to(local_releases.published(Store(), "1.29.4", ["kubelet"]).programs["kubelet"])
+    with_pods("steps: [{restart: kubelet, build: 1.29.4}]\noutcomes: {buggy: ns == '', fixed: ns != ''}")
+    assert "another version runs in place of the build" in by_name(run(build="build", k8s=None))["bug"]

@@ -80,6 +80,8 @@ def test_with_no_kubelet_a_pods_state_decides_nothing_unless_the_scenario_wrote_
         ("pending", made, phase("p", "Pending"), phase("p", "Running")),
         ("ruled-out", made, restarted, exists),
         ("printed", f"{made}, {listed}", "r.stdout.contains('Pending')", "r.stdout == ''"),
+        ("event", made, "{get: events, like: {reason: BackOff}}", exists),
+        ("logged", f"{made}, {{id: r, run: kubectl logs p}}", "r.stdout.contains('panic')", exists),
         ("written", f"{made}, {written}", phase("p", "Pending"), phase("p", "Running")),
         ("namespace", made, "ns == ''", "{get: (( 'namespace/' + ns )), like: {status: {phase: Active}}}"),
     ]:

@@ -111,6 +111,10 @@ class Cluster:
         if faults := self.faults():
             raise Outage(faults[0])
 
+    def runs_tested_build(self) -> bool:
+        """False if steps have put other versions in the place of all the programs under test."""
+        return True
+
     def restarts(self) -> int:
         """How often something else, such as a kubelet, has restarted the control plane's components."""
         return 0

@@ -149,6 +149,7 @@ class Local(Backend):
             audit=plane.audit,
             folder=plane.folder,
             plane=plane,
+            tested=set(local_releases.own(Path(spec.build)).programs if spec.build else names) & set(names),
             find_release=lambda wanted: self._release(self.resolve(wanted), None, names) if wanted else tested,
         )
         if network:

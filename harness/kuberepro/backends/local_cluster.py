@@ -39,6 +39,8 @@ class LocalCluster(Cluster):
 
     plane: ControlPlane
     find_release: Callable[[str | None], Release]  # by version; None is the one under test
+    tested: set[str]  # the programs of the build under test
+    _replaced: set[str] = field(default_factory=set)  # those that a step has started at another version
 
     @property
     def running_version(self) -> str:
@@ -52,6 +54,10 @@ class LocalCluster(Cluster):
 
     def upgrade(self, version: str | None) -> None:
         self.plane.run(self.find_release(version))
+        self._replaced = set(self.tested) if version else set()
+
+    def runs_tested_build(self) -> bool:
+        return bool(self.tested - self._replaced)
 
     def restart_controllers(self) -> None:
         self.plane.restart_controllers()
@@ -60,9 +66,11 @@ class LocalCluster(Cluster):
         self.plane.stop(name, signal)
 
     def start_component(self, name: str, version: str | None = None) -> None:
-        self.plane.start(name, self._release_for(version))
+        self.plane.start(name, self._release_for(name, version))
 
-    def _release_for(self, version: str | None) -> Release | None:
+    def _release_for(self, name: str, version: str | None) -> Release | None:
+        if version:
+            self._replaced = self._replaced - {name} if version == TESTED else self._replaced | {name}
         return self.find_release(None if version == TESTED else version) if version else None
 
     def metrics(self, name: str) -> str:
@@ -117,7 +125,7 @@ class ClusterWithNodes(LocalCluster):
 
     def start_component(self, name: str, version: str | None = None) -> None:
         if name in NODE_PROGRAMS:
-            self._start_on_nodes(name, self._release_for(version))
+            self._start_on_nodes(name, self._release_for(name, version))
         else:
             super().start_component(name, version)
 

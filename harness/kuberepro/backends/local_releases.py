@@ -12,6 +12,7 @@ from kuberepro.base.files import digest
 from kuberepro.downloads import packages
 from kuberepro.downloads.store import CacheEntry, Store
 from kuberepro.kube.components import ALL_PROGRAMS, NODE_PROGRAMS, PROGRAMS
+from kuberepro.results.record import BORROWED
 
 # The programs of each package, and the name of its checksum in a result.
 _PACKAGES = {"kubernetes-server": (PROGRAMS, "kubernetes"), "kubernetes-node": (NODE_PROGRAMS, "kubernetes node")}
@@ -68,5 +69,5 @@ def own(folder: Path) -> Release:
 
 def completed(build: Release, rest: Release) -> Release:
     """The user's build, with the programs that it lacks from a published release."""
-    notes = [f"{', '.join(rest.programs)} of {rest.version}, which the build lacks"] if rest.programs else []
+    notes = [f"{', '.join(rest.programs)} of {rest.version}, {BORROWED}"] if rest.programs else []
     return Release(build.version, rest.programs | build.programs, rest.digests | build.digests, notes)

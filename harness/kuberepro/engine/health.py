@@ -96,6 +96,8 @@ class Health:
         self.check_sound()
         self.check_alive()
         self.check_no_restarts()
+        if self._tests_the_cluster and not self._cluster.runs_tested_build():
+            raise Inconclusive("another version runs in place of the build under test; restart it with `build: tested`")
         for requirement in self._requirements_for_fixed:
             requirement()
 

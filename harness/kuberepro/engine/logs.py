@@ -36,7 +36,7 @@ class Logs:
         if name not in self._readers:
             raise Inconclusive("this build or backend gives none")
         if not (parts := self._readers[name]()):
-            raise Inconclusive("no container of it has started")
+            raise Inconclusive("there is no such pod, or no container of it has started")
         if since and (since, name) not in self._earlier:
             raise Inconclusive(f"it could not be read when step '{since}' began")
         earlier = self._earlier[since, name] if since else {}

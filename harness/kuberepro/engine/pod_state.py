@@ -1,10 +1,12 @@
-"""Refuses a verdict about how pods run, on a cluster where none can. There, every pod stays Pending for ever."""
+"""Refuses a verdict about how pods run if they had no chance to, as with no kubelet, a stopped one, or no image."""
 
 import json
 import re
 
-from kuberepro.base.errors import Inconclusive
+from kuberepro.base.errors import Inconclusive, Skip
 from kuberepro.engine.sandbox import Sandbox
+from kuberepro.judge.decision import FIXED
+from kuberepro.kube.api import Object
 from kuberepro.scenario import expressions
 from kuberepro.scenario.check import Check
 
@@ -13,29 +15,63 @@ _OF_A_POD = re.compile(
     r"\b(phase|\w*[cC]ontainerStatuses|podIPs?|startTime|(Containers)?Ready|Initialized|Pending|Running|Succeeded"
     r"|ContainerCreating|CrashLoopBackOff|Completed)\b"
 )
-# What follows from that in the status of a workload, or in an event.
+# What follows from that in the status of a workload.
 _OF_A_WORKLOAD = re.compile(
     r"\b((ready|available|unavailable)Replicas|number(Ready|Available|Unavailable)|succeeded|MinimumReplicas\w+)\b"
 )
-_POD = re.compile(r"\b(pods?|po)\b", re.IGNORECASE)
+_OF_A_JOB = re.compile(r"\b([fF]ailed|Complete|completionTime|BackoffLimitExceeded|ready)\b")
+_KUBELETS_EVENTS = re.compile(
+    r"\b(Back-?[oO]ff|Started|Pull(ed|ing)|Killing|Unhealthy|Failed(Mount|Sync|CreatePodSandBox)?|OOM\w*|Evicted|probe)\b"
+)
+# For each sort of source, the words by which a check asks about what a kubelet does.
+_WORDS = (
+    (re.compile(r"\b(pods?|po)\b", re.IGNORECASE), _OF_A_POD),
+    (re.compile(r"\bjobs?\b", re.IGNORECASE), _OF_A_JOB),
+    (re.compile(r"\b(events?|ev|describe)\b", re.IGNORECASE), _KUBELETS_EVENTS),
+    (re.compile(r"\b(kubectl|oc)\b.* (logs|exec)\b|/log\b"), re.compile(r"\b(stdout|stderr|body)\b")),
+    (re.compile(""), _OF_A_WORKLOAD),
+)
+_EXPECTS_NO_START = re.compile(r"Pending|waiting|ContainerCreating|ErrImage|Failed(Mount|CreatePodSandBox)")
 
 
-def check_needs_no_kubelet(sandbox: Sandbox, outcome: str) -> None:
-    """Raises Inconclusive if the outcome rests on the state of a pod that nothing has run, or has pretended to."""
-    if sandbox.environment.cluster.kubelet or sandbox.tenant.wrote_pod_status:
-        return
-    outcomes = sandbox.scenario.file.outcomes
+def check_pods_had_their_chance(sandbox: Sandbox, outcome: str) -> None:
+    """Raises Inconclusive or Skip if the outcome rests on the state of pods that could not run."""
+    cluster, outcomes = sandbox.environment.cluster, sandbox.scenario.file.outcomes
+    for check in _parts(outcomes[outcome]) if outcome == FIXED else ():
+        if check.for_ and (name := check.log or check.metrics) in cluster.stopped:
+            raise Inconclusive(f"{name} is stopped, so its silence shows nothing; start it before the outcomes")
     # `fixed` also rests on the other outcomes' being false.
-    checks = [each for name, group in outcomes.items() if outcome in (name, "fixed") for each in _parts(group)]
+    checks = [each for name, group in outcomes.items() if outcome in (name, FIXED) for each in _parts(group)]
     word = next(filter(None, (_state_in(sandbox, each) for each in checks)), None)
-    if not word:
+    if not word or sandbox.tenant.wrote_pod_status:
         return
     pods = sandbox.client.unchecked_api.read(f"/api/v1/namespaces/{sandbox.namespace}/pods").object.get("items") or []
-    if untouched := [pod["metadata"]["name"] for pod in pods if pod["status"].get("phase") == "Pending"]:
-        raise Inconclusive(
-            f"the outcomes ask about '{word}', but this cluster has no kubelet, so Pod {untouched[0]} could never "
-            "start. To run it, say `requires: {pods: true}`"
-        )
+    pods = list(filter(sandbox.client.sees, pods))
+    pending = [pod for pod in pods if pod["status"].get("phase") == "Pending"]
+    if not pending:
+        return
+    about = f"the outcomes ask about '{word}', but Pod {pending[0]['metadata']['name']}"
+    if not cluster.kubelet:
+        raise Inconclusive(f"{about} cannot start with no kubelet. To run it, say `requires: {{pods: true}}`")
+    for pod in pending if "ErrImageNeverPull" not in str(checks) else ():
+        for status in _statuses(pod):
+            if status["state"].get("waiting", {}).get("reason") == "ErrImageNeverPull":
+                raise Skip(f"a pod waits for the image {status['image']}, which is not on the node and is never pulled")
+    if outcome != FIXED or _EXPECTS_NO_START.search(str(outcomes[FIXED])):
+        return
+    if "kubelet" in cluster.stopped:
+        raise Inconclusive(f"{about} cannot start while the kubelet is stopped")
+    if len(pending) == len(pods) and all(pod["spec"].get("nodeName") and not _has_run(pod) for pod in pods):
+        raise Inconclusive(f"{about} has not started yet. Add a step that waits for it")
+
+
+def _has_run(pod: Object) -> bool:
+    """Whether any container has been started, which can be so in a Pending pod."""
+    return any("containerID" in each for each in _statuses(pod))
+
+
+def _statuses(pod: Object) -> list[Object]:
+    return [*pod["status"].get("initContainerStatuses", []), *pod["status"].get("containerStatuses", [])]
 
 
 def _parts(checks: list[Check]) -> list[Check]:
@@ -50,5 +86,5 @@ def _state_in(sandbox: Sandbox, check: Check) -> str | None:
     used = expressions.words(check.that or "") | set(check.like if isinstance(check.like, dict) else ())
     steps = [f"{step.title} {step.inputs()}" for step in sandbox.scenario.file.steps if step.id in used]
     sources = [check.get.partition("/")[0]] if check.get else steps
-    found = _OF_A_WORKLOAD.search(text) or (_OF_A_POD.search(text) if any(map(_POD.search, sources)) else None)
-    return found[0] if found else None
+    found = (words.search(text) for source, words in _WORDS if any(map(source.search, sources)))
+    return next((each[0] for each in found if each), None)

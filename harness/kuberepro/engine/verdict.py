@@ -26,7 +26,7 @@ def decide(sandbox: Sandbox, settle: float) -> str:
             hearing.record()
         outcome = hearing.outcome()
     sandbox.health.confirm()
-    pod_state.check_needs_no_kubelet(sandbox, outcome)
+    pod_state.check_pods_had_their_chance(sandbox, outcome)
     if outcome == FIXED:
         sandbox.health.check_fit_for_fixed()
     return outcome

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from kuberepro.reporting import text, transcript
 from kuberepro.reporting.markdown import block, code, table
-from kuberepro.results.record import CONTROL, FORMAT, Result
+from kuberepro.results.record import BORROWED, CONTROL, FORMAT, Result
 
 PAGE, TRANSCRIPT, RECORDS = FILES = ("verification.md", "transcript.md", "verification.json")
 MOST_LINES = 80
@@ -47,6 +47,8 @@ def headline(results: Sequence[Result], verified: bool, one_in: int) -> str:
         line += ", with no baseline: nothing here shows that the bug would have been seen, so there is no error rate."
     if verified and baselines:
         line += f" A build that has the baseline's bug passes at most 1 time in {one_in:,}."
+    for note in dict.fromkeys(note for each in candidates for note in each.scaffolding if note.endswith(BORROWED)):
+        line += f" It ran with {note}, so the fix could also lie there."
     if any(each.status == "failed" for each in controls):
         line += " A build that does nothing is fixed too, so the scenario cannot tell."
     elif any(each.status != "passed" for each in controls):

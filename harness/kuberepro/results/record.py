@@ -8,6 +8,7 @@ from kuberepro.base.errors import BadInput, Cause
 FORMAT = 1
 UNRECORDED = "unrecorded"
 PULL_HINT = "Add --pull to run the real"  # begins a hint that a summary repeats
+BORROWED = "which the build lacks"  # ends a line of scaffolding that a verification repeats
 REFUSED_REQUESTS = "refused requests"  # the name of an attachment
 
 Status = Literal["passed", "failed", "inconclusive", "skipped"]
