@@ -61,10 +61,9 @@ class KindCluster(Cluster):
         self._on_node("mv", f"{_STATIC_PODS}/{name}.yaml", f"{_STATIC_PODS}/../{name}.stopped")
         for number, grace in ((signal, STOP_GRACE_SECONDS), (SIGKILL, 0)):
             with suppress(Inconclusive):  # it may have ended already
-                self._on_node("ctr", "--namespace=k8s.io", "tasks", "kill", f"--signal={int(number)}", container)
+                self._ctr("tasks", "kill", f"--signal={int(number)}", container)
             until(lambda: not self._container(name), grace, pause=0.2)
-        running_pod = ("crictl", "pods", "--quiet", "--state=ready", f"--name={name}")
-        wait_for(f"{name} to stop", lambda: not self._on_node(*running_pod), pause=0.2)
+        wait_for(f"{name} to stop", lambda: not self._running("pod", f"{name}-{self._node}"), pause=0.2)
 
     def start_component(self, name: str, version: str | None = None) -> None:
         self._on_node("mv", f"{_STATIC_PODS}/../{name}.stopped", f"{_STATIC_PODS}/{name}.yaml")
@@ -73,7 +72,15 @@ class KindCluster(Cluster):
 
     def _container(self, name: str) -> str:
         """The ID of the component's running container, or nothing."""
-        return self._on_node("crictl", "ps", "--quiet", "--no-trunc", f"--name=^{name}$")
+        return min(self._running("container", name), default="")
+
+    def _running(self, kind: str, name: str) -> set[str]:
+        """The IDs of the running containers with this `container` name, or with this `pod` name."""
+        named = self._ctr("containers", "list", "--quiet", f'labels."io.kubernetes.{kind}.name"=={name}').split()
+        return {row.split()[0] for row in self._ctr("tasks", "list").splitlines() if "RUNNING" in row} & set(named)
+
+    def _ctr(self, *arguments: str) -> str:
+        return self._on_node("ctr", "--namespace=k8s.io", *arguments)
 
     def _on_node(self, *argv: str) -> str:
         return processes.run(argv[0], [self.job["engine"], "exec", self._node, *argv], 60).strip()
@@ -85,5 +92,4 @@ class KindCluster(Cluster):
                 archive = images.save(self.job["engine"], image, folder / "image.tar")
             name, identity = images.contents(archive)
             job = self.driver(self.job | {"do": "load", "archive": str(archive)})
-            ctr = partial(self._on_node, "ctr", "--namespace=k8s.io")
-            return name, images.load(ctr, lambda: processes.run("kind load", job, START_SECONDS), identity)
+            return name, images.load(self._ctr, lambda: processes.run("kind load", job, START_SECONDS), identity)

@@ -31,6 +31,7 @@ _WORDS = (
     (re.compile(r"\b(kubectl|oc)\b.* (logs|exec)\b|/log\b"), re.compile(r"\b(stdout|stderr|body)\b")),
     (re.compile(""), _OF_A_WORKLOAD),
 )
+_UNSCHEDULED = re.compile(r"!has\([\w.\[\]]*nodeName\)|Unschedulable|FailedScheduling|SchedulingGated")
 _EXPECTS_NO_START = re.compile(r"Pending|waiting|ContainerCreating|ErrImage|Failed(Mount|CreatePodSandBox)")
 
 
@@ -83,6 +84,8 @@ def _state_in(sandbox: Sandbox, check: Check) -> str | None:
     text = f"{check.that or ''} {json.dumps(check.like, default=str)}"
     if check.log or check.requests or check.metrics:
         return None
+    if sandbox.scenario.file.cluster.nodes and _UNSCHEDULED.search(text):
+        return None  # a pod that finds no node among those that are there is Pending with any kubelet
     used = expressions.words(check.that or "") | set(check.like if isinstance(check.like, dict) else ())
     steps = [f"{step.title} {step.inputs()}" for step in sandbox.scenario.file.steps if step.id in used]
     sources = [check.get.partition("/")[0]] if check.get else steps
