@@ -16,7 +16,6 @@ BACKEND_OPTIONS = (
     "throwaway_cluster",
     "image",
     "upstream",
-    "pods",
     "allow_privileged",
     "preset",
     "pull_secret",

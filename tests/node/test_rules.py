@@ -6,9 +6,9 @@ import pytest
 
 from kuberepro.base.errors import BadFiles
 from kuberepro.loading import catalog
-from kuberepro.node import admission, host, privileges
+from kuberepro.node import admission, host, leftovers, privileges
 from support.commands import run
-from support.files import scenario
+from support.files import scenario, write
 from support.pods import by_name, phase, pod, runs
 
 
@@ -90,3 +90,11 @@ def test_with_no_kubelet_a_pods_state_decides_nothing_unless_the_scenario_wrote_
     assert (found.pop("written"), found.pop("namespace")) == ("fixed", "fixed")
     for reason in found.values():
         assert reason.startswith("inconclusive") and "requires: {pods: true}" in reason
+
+
+@pytest.mark.unit
+def test_what_a_dead_run_left_is_removed_and_a_living_ones_is_not(private_cache):
+    abandoned = write(private_cache / "nodes/kuberepro-dead/cgroups", "").parent
+    with leftovers.workspace() as (first, _), leftovers.workspace() as (second, _):
+        assert (abandoned.exists(), first.exists(), second.exists()) == (False, True, True)
+    assert list((private_cache / "nodes").iterdir()) == []

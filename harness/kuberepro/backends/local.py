@@ -31,7 +31,7 @@ _RESOURCE_FLAG = re.compile("cgroup|evict|reserved|allocatable|cpu|memory|pids|t
 class Local(Backend):
     name = "local"
     capabilities = ClusterWithNodes.capabilities | {Capability.START_CLUSTERS, Capability.CONFIGURE}
-    own_options = ("upstream", "pods", "allow_privileged")
+    own_options = ("upstream", "allow_privileged")
     # Each takes about 600 MB. Cases mostly wait, so more clusters than cores keep the cores busy.
     width = max(1, min(3 + (os.cpu_count() or 1), os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 31, 8))
     _has_borrowed = False

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from kuberepro.base import locations
@@ -44,24 +44,24 @@ def workspace() -> Iterator[tuple[Path, Cgroups]]:
     parent = (locations.cache() / "nodes").resolve()
     folder = parent / f"kuberepro-{secrets.token_hex(4)}"
     cgroups = Cgroups(folder.name)
+    parent.mkdir(0o700, parents=True, exist_ok=True)
     watchdog = Watchdog(_REMOVE, folder)
-    try:
-        parent.mkdir(0o700, parents=True, exist_ok=True)
-        folder.mkdir(0o700)
-        with locked(folder / "lock"):
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(locked(folder / "lock"))  # held until the folder is gone
             (folder / "cgroups").write_text("".join(f"{group}\n" for group in cgroups.to_remove))
             _sweep(parent)
             (folder / "nodes").mkdir()
             yield folder / "nodes", cgroups
-    finally:
-        _remove(watchdog)
-    if folder.exists():
+        finally:
+            _remove(watchdog)
+    if (folder / "cgroups").exists():
         raise CleanupFailed(f"left behind: {folder}, and the cgroups that it lists")
 
 
 def _sweep(parent: Path) -> None:
     """Removes what is left of runs whose watchdog died with them, as when the machine loses power."""
     for folder in (each.parent for each in parent.glob("*/cgroups")):
-        with locked(folder / "lock", 0) as is_abandoned:
+        with suppress(OSError), locked(folder / "lock", 0) as is_abandoned:  # its run may be removing it just now
             if is_abandoned:
                 _remove(Watchdog(_REMOVE, folder))
