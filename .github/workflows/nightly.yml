@@ -67,7 +67,8 @@ jobs:
           sudo apt-get update
           sudo apt-get install -y iptables conntrack busybox-static uidmap
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-          kuberepro doctor --json | jq -e '.backends[0].lacks_for_pods == null'
+          kuberepro doctor --json > doctor.json
+          jq -e '.backends[0].lacks_for_pods == null' doctor.json
       - if: matrix.backend == 'local'
         run: kuberepro cache prefetch --k8s "$K8S" --pull
       - if: matrix.backend == 'local'

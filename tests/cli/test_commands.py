@@ -260,7 +260,7 @@ def test_the_half_fix_that_trusts_the_last_triggered_image_is_not_fixed(warm):
 
 def test_a_stand_in_is_never_the_candidate_and_is_named_as_the_baseline(warm):
     assert kuberepro("verify", "operatorgroup-secret", "--build", "stand-in:fixed", *FAST).status == 2
-    done = kuberepro("verify", "operatorgroup-secret", "--build", "0.23.1", *FAST)
+    done = kuberepro("verify", "operatorgroup-secret", "--build", "installed", *FAST)
     assert (done.status, done.cases[1]["status"], done.cases[1]["evidence"]) == (3, "skipped", "real")
     assert "stand-in:buggy, a stand-in and not a real release," in done.json["headline"]
 

@@ -17,7 +17,7 @@ def four(warm):
     )
     scenario(steps + "tags: smoke\noutcomes: {buggy: {get: configmap/b}, fixed: {get: configmap/a}}", "b-right")
     scenario(steps + "outcomes: {buggy: ns == '', fixed: ns == ''}", "c-unclear")
-    scenario(steps + "requires: {pods: true}\noutcomes: {buggy: ns == '', fixed: ns == ''}", "d-skipped")
+    scenario(steps + "requires: {kubernetes: '>=2'}\noutcomes: {buggy: ns == '', fixed: ns == ''}", "d-skipped")
 
 
 @pytest.mark.parametrize("workers", [[], ["-n", "2"]])

@@ -194,7 +194,6 @@ def test_flags_gates_logs_and_an_upgrade_on_the_same_etcd():
     [
         ("{kubernetes: '>=1.30'}", ">=1.30"),
         ("{apis: route.openshift.io/v1}", "route.openshift.io"),
-        ("{pods: true}", "kubelet"),
     ],
 )
 def test_unmet_requirements_skip_with_the_reason_and_nothing_run_is_not_success(requires, reason):

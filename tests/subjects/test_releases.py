@@ -1,4 +1,4 @@
-"""Releases on a real control plane. It has no kubelet, so a FAKE one reports every pod as running."""
+"""Releases on a real control plane. It is given no kubelet, so a FAKE one reports every pod as running."""
 
 import json
 import threading
@@ -37,7 +37,7 @@ def cluster(monkeypatch):
 
     @contextmanager
     def start(backend, spec):
-        with real_start(backend, replace(spec, fresh=True)) as started:
+        with real_start(backend, replace(spec, fresh=True, kubelet=False)) as started:
             for name in state.architectures:
                 status = {"nodeInfo": {"operatingSystem": "linux", "architecture": name}}
                 started.api.call("POST", "/api/v1/nodes", {"metadata": {"name": name}, "status": status})
@@ -54,6 +54,7 @@ def cluster(monkeypatch):
 
     monkeypatch.setattr(Local, "start", start)
     monkeypatch.setattr(Local, "gives_kubelet", lambda *_: True)
+    monkeypatch.setattr(Local, "_refuses_nodes", lambda *_: None)
     return state
 
 
