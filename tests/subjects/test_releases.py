@@ -105,7 +105,7 @@ def test_a_candidate_is_the_only_image_that_its_deployment_ever_has(cluster, mir
 @pytest.mark.parametrize(
     ("deployments", "build", "status", "reason"),
     [
-        (["sayer"], "image:localhost/vendor:rc1", "skipped", "only kind can load an image"),
+        (["sayer"], "image:localhost/vendor:rc1", "skipped", "cannot load an image"),
         (["helper"], f"image:{CANDIDATE}", "inconclusive", "none of the Deployments that the image is for"),
     ],
     ids=["cannot be loaded", "has no Deployment"],
