@@ -5,6 +5,7 @@ import json
 import pytest
 
 from kuberepro.base.errors import BadFiles
+from kuberepro.kube.api import Api, Response
 from kuberepro.loading import catalog
 from kuberepro.node import admission, host, leftovers, privileges
 from support.commands import run
@@ -98,3 +99,16 @@ def test_what_a_dead_run_left_is_removed_and_a_living_ones_is_not(private_cache)
     with leftovers.workspace() as (first, _), leftovers.workspace() as (second, _):
         assert (abandoned.exists(), first.exists(), second.exists()) == (False, True, True)
     assert list((private_cache / "nodes").iterdir()) == []
+
+
+def test_a_failed_list_of_pods_does_not_let_fixed_through(warm, monkeypatch):
+    read = Api.read
+
+    def failing(api, path, **options):
+        return Response.refusal(500, "down") if path.endswith("/pods") and not options else read(api, path, **options)
+
+    monkeypatch.setattr(Api, "read", failing)
+    scenario(
+        f"settle: 0\nsteps: [{{create: {pod('p')}}}]\noutcomes: {{buggy: {phase('p', 'Failed')}, fixed: {{get: pod/p}}}}"
+    )
+    assert by_name(run())["bug"].startswith("inconclusive")

@@ -6,7 +6,7 @@ import re
 from kuberepro.base.errors import Inconclusive, Skip
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.judge.decision import FIXED
-from kuberepro.kube.api import Object
+from kuberepro.kube.api import ApiError, Object
 from kuberepro.scenario import expressions
 from kuberepro.scenario.check import Check
 
@@ -46,8 +46,11 @@ def check_pods_had_their_chance(sandbox: Sandbox, outcome: str) -> None:
     word = next(filter(None, (_state_in(sandbox, each) for each in checks)), None)
     if not word or sandbox.tenant.wrote_pod_status:
         return
-    pods = sandbox.client.unchecked_api.read(f"/api/v1/namespaces/{sandbox.namespace}/pods").object.get("items") or []
-    pods = list(filter(sandbox.client.sees, pods))
+    path = f"/api/v1/namespaces/{sandbox.namespace}/pods"
+    listed = sandbox.client.unchecked_api.read(path)
+    if not listed.ok and not (listed.code == 403 and cluster.kubelet):  # not every user may list pods
+        raise ApiError(f"GET {path}", listed)
+    pods = list(filter(sandbox.client.sees, listed.object.get("items") or []))
     pending = [pod for pod in pods if pod["status"].get("phase") == "Pending"]
     if not pending:
         return
