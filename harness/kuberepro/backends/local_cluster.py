@@ -118,10 +118,11 @@ class ClusterWithNodes(LocalCluster):
             self.wait_for_node_program(name, self.check_alive)
 
     def stop_component(self, name: str, signal: int) -> None:
-        if name not in NODE_PROGRAMS:
+        if name in NODE_PROGRAMS:
+            for node in self.nodes.all:
+                node.stop(name, signal, STOP_GRACE_SECONDS)
+        else:
             super().stop_component(name, signal)
-        for node in self.nodes.all if name in NODE_PROGRAMS else ():
-            node.stop(name, signal, STOP_GRACE_SECONDS)
 
     def start_component(self, name: str, version: str | None = None) -> None:
         if name in NODE_PROGRAMS:
