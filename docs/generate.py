@@ -12,7 +12,7 @@ NOTE = "<!-- Made by `python docs/generate.py`. Do not edit. -->"
 
 def reference_page() -> str:
     parts = [NOTE, "# Keys", "[The format](format.md) explains how they work together."]
-    return "\n\n".join([*parts, reference.markdown("scenario"), reference.markdown("subject")]) + "\n"
+    return "\n\n".join([*parts, *map(reference.markdown, ("scenario", "steps", "subject"))]) + "\n"
 
 
 def _row(scenario: Scenario) -> str:

@@ -84,7 +84,7 @@ def test_what_is_written_reads_back_the_same(tree):
 )
 def test_text_that_looks_computed_stays_that_text(inside):
     tree = {"a": [f"(( {inside} ))"]}
-    assert expressions.fill(output.inert(tree), {"ns": "computed"}) == tree
+    assert expressions.fill(expressions.inert(tree), {"ns": "computed"}) == tree
 
 
 @given(

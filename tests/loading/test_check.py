@@ -63,7 +63,7 @@ def test_every_problem_is_listed_with_its_line_before_anything_starts(command):
         (f"steps: [{{run: ls, create: x}}]\n{OUTCOMES}", "exactly one of"),
         (f"steps: [{{run: ls, dry_run: true}}]\n{OUTCOMES}", "'dry_run' goes with"),
         (f"steps: [{{id: a, run: ls}}, {{id: a, run: ls}}]\n{OUTCOMES}", "id 'a' is taken"),
-        (f"steps: [{{create: ../x.yaml}}]\n{OUTCOMES}", "outside the scenario's folder"),
+        (f"steps: [{{create: ../../../x.yaml}}]\n{OUTCOMES}", "is not a relative path inside the project"),
         (f"steps: [{{sleep: soon}}]\n{OUTCOMES}", "not a duration"),
         (f"subject: hlem\n{OUTCOMES}", "did you mean 'helm'"),
         (f"subject: helm\n{OUTCOMES}", "'proof' must name a build"),

@@ -37,7 +37,7 @@ HOLDS = "outcomes: {buggy: ns == '', fixed: ns != ''}"
         ("steps: [{wait: {metrics: op}}]", "op must be given (( metrics.port ))"),
         ("steps: [{wait: {metrics: etcd}}]", "there are no metrics of 'etcd'"),
         ("steps: [{wait: {requests: {}, get: pods}}]", "only one of get, log, requests and metrics"),
-        ("steps: [{serve: ../up}]", "outside the scenario's folder"),
+        ("steps: [{serve: /etc}]", "is not a relative path inside the project"),
     ],
 )
 def test_in_a_scenario(text, message):

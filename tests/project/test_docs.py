@@ -52,6 +52,16 @@ def test_the_example_on_the_format_page_runs(warm):
     assert [(result.expected, result.observed) for result in run()] == [("buggy", "buggy")]
 
 
+def test_the_example_on_the_sharing_page_runs(warm):
+    shared, example = re.findall(r"(?s)```yaml\n(.*?)```", (ROOT / "docs/sharing.md").read_text("utf-8"))
+    write("shared/settings.yaml", shared)
+    write("scenarios/bad-names/scenario.yaml", example)
+    assert {result.scenario: result.observed for result in run()} == {
+        "bad-names@name=UPPER": "fixed",
+        "bad-names@name=under_score": "fixed",
+    }
+
+
 @pytest.mark.node
 def test_the_example_on_the_pods_page_runs():
     write(

@@ -71,7 +71,7 @@ def bisect(
 def _by_scenario(session: Session, console: Console, name: str, first: str | None, last: str | None) -> Bisection:
     scenario, *others = catalog.select([name])
     if others:
-        raise BadInput(f"bisect takes one scenario, and '{name}' names {len(others) + 1}")
+        raise BadInput(f"bisect takes one scenario, and '{name}' names {len(others) + 1}, such as {scenario.name}")
     over_commits = any((bound or "").startswith("git:") for bound in (first, last))
     results: list[Result] = []
     unusable: dict[str, str] = {}

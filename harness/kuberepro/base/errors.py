@@ -92,10 +92,18 @@ class Problem:
     line: int
     message: str
 
-    def __str__(self) -> str:
+    @property
+    def place(self) -> str:
         here = Path.cwd()
-        file = self.file.relative_to(here) if self.file.is_relative_to(here) else self.file
-        return f"{file}:{self.line}: {self.message}"
+        return f"{self.file.relative_to(here) if self.file.is_relative_to(here) else self.file}:{self.line}"
+
+    def with_remark(self, remark: str) -> "Problem":
+        """The problem with a remark in brackets at the end of its first line."""
+        first, newline, rest = self.message.partition("\n")
+        return Problem(self.file, self.line, f"{first} ({remark}){newline}{rest}")
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}"
 
 
 class BadFiles(BadInput):

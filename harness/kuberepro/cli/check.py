@@ -26,5 +26,6 @@ def main(args: argparse.Namespace) -> int:
     if args.json:
         arguments.print_json({"problems": [], "scenarios": [each.name for each in scenarios]})
     else:
-        print(f"{len(scenarios)} scenario{'' if len(scenarios) == 1 else 's'}, no problems")
+        count = len({each.path for each in scenarios})
+        print(f"{count} scenario{'' if count == 1 else 's'}, no problems")
     return 0

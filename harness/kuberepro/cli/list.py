@@ -14,13 +14,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     scenarios = sorted(arguments.selected(args), key=lambda each: each.name)
     if args.json:
-        told = {"title", "description", "workaround", "links", "tags", "subject", "proof", "known"}
+        told = {"title", "description", "workaround", "links", "tags", "subject", "proof"}
         entries = [
             {
                 "name": each.name,
                 "scenario": each.name,
                 "path": str(each.folder),
                 **each.file.model_dump(include=told),
+                "known": {
+                    outcome: [item for entry in entries for item in entry.as_written()]
+                    for outcome, entries in each.file.known.items()
+                },
                 "outcomes": list(each.file.outcomes),
             }
             for each in scenarios

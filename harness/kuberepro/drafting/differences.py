@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from os.path import commonprefix
 from typing import Any
 
-from kuberepro.drafting.output import cel_literal
-from kuberepro.scenario.expressions import reserved
+from kuberepro.scenario.expressions import literal, reserved
 
 Answer = dict[str, Any]  # a step's result
 Path = tuple[str | int, ...]
@@ -102,15 +101,15 @@ def _says(step: str, answer: Answer, other: str | None) -> str:
     if accepted(answer):
         return check
     if own := _telling(answer["message"], [other] if other else []):
-        check += f" && {step}.message.contains({cel_literal(own)})"
+        check += f" && {step}.message.contains({literal(own)})"
     if other and (theirs := _telling(other, [answer["message"]])):
-        check += f" && !{step}.message.contains({cel_literal(theirs)})"
+        check += f" && !{step}.message.contains({literal(theirs)})"
     return check
 
 
 def _warning(step: str, warning: str, others: list[str], on_old: bool) -> Difference:
     part = _telling(warning, others)
-    check = f"{step}.warnings.exists(w, w.contains({cel_literal(part)}))"
+    check = f"{step}.warnings.exists(w, w.contains({literal(part)}))"
     checks = (check, f"!{check}") if on_old else (f"!{check}", check)
     return Difference(step, "warning", (warning, None) if on_old else (None, warning), checks if part else None)
 
@@ -135,9 +134,9 @@ def _holds(step: str, path: Path, value: Any) -> str:
     if isinstance(value, list):
         return f"size({place}) == {len(value)}"
     if value is not _ABSENT and not isinstance(value, dict):
-        return f"{place} == {cel_literal(value)}"
+        return f"{place} == {literal(value)}"
     parent = _reads(f"{step}.object", path[:-1])
-    there = f"has({place})" if _is_field(path[-1]) else f"({cel_literal(path[-1])} in {parent})"
+    there = f"has({place})" if _is_field(path[-1]) else f"({literal(path[-1])} in {parent})"
     return f"!{there}" if value is _ABSENT else f"type({place}) == map"
 
 
@@ -146,4 +145,4 @@ def _is_field(part: str | int) -> bool:
 
 
 def _reads(start: str, path: Path) -> str:
-    return start + "".join(f".{part}" if _is_field(part) else f"[{cel_literal(part)}]" for part in path)
+    return start + "".join(f".{part}" if _is_field(part) else f"[{literal(part)}]" for part in path)

@@ -1,6 +1,5 @@
 """Writes a draft's files: YAML that reads back as the same values, into a folder that had nothing to lose."""
 
-import json
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,6 @@ import yaml
 
 from kuberepro.base import scalars
 from kuberepro.base.errors import BadInput
-from kuberepro.scenario.expressions import computed
 
 
 class _Dumper(yaml.CSafeDumper):
@@ -32,19 +30,6 @@ _Dumper.add_representer(str, _represent_text)
 
 def dump(tree: Any) -> str:
     return yaml.dump(tree, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=2**30)
-
-
-def cel_literal(value: scalars.Scalar) -> str:
-    return json.dumps(value, ensure_ascii=False)
-
-
-def inert(tree: Any) -> Any:
-    """A copy in which text of the form `(( ... ))` is a constant that gives that same text."""
-    if isinstance(tree, dict):
-        return {key: inert(value) for key, value in tree.items()}
-    if isinstance(tree, list):
-        return [inert(item) for item in tree]
-    return tree if computed(tree) is None else f"(( {cel_literal(tree)} ))"
 
 
 def require_room(folder: Path) -> None:

@@ -4,9 +4,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from kuberepro.drafting import output
 from kuberepro.drafting.findings import Found, Manifest, Note
-from kuberepro.scenario.expressions import reserved
+from kuberepro.scenario.expressions import inert, reserved
 
 _NAMESPACE = re.compile(r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")
 _BUILT_IN = re.compile(r"(\w+|rbac\.authorization|\w+\.apiserver)\.k8s\.io")
@@ -60,7 +59,7 @@ def plan(objects: list[Found]) -> Steps:
         stem = "-".join(filter(None, [word, re.sub("[^a-z0-9]+", "-", each.name.lower())[:60].strip("-")]))
         ids[word] += 1
         files[stem] += 1
-        manifest = output.inert(each.manifest)
+        manifest = inert(each.manifest)
         if manifest != each.manifest:
             notes.append(Note(each.line, f"wrote a (( ... )) value in {each.label} as a constant, so it stays text"))
         sends.append(

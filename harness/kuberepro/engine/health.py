@@ -29,6 +29,7 @@ class Health:
         self._tenant = tenant
         self._tests_the_cluster = tests_the_cluster
         self._earlier_restarts = 0
+        self._has_verdict = False
         self._monitors: list[Monitor] = [self.cluster_fault]
         self._crash_finders: list[Monitor] = []
         self._confirmations: list[Callable[[], None]] = []
@@ -59,8 +60,15 @@ class Health:
         """As `confirm_later`, but only a verdict of `fixed` needs it."""
         self._requirements_for_fixed.append(requirement)
 
+    def stand_down(self) -> None:
+        """The verdict is in. What ended the case, such as a crash, must not keep its clean-up steps from running."""
+        self._monitors = []
+        self._has_verdict = True
+
     def check_may_go_on(self) -> None:
         """Raises Skip if the guard or the nodes cannot do what it asks, and Relocate if it needs another cluster."""
+        if self._has_verdict:
+            return
         if refusal := self._client.api.checks.refusal:
             raise Skip(refusal)
         self._tenant.check()

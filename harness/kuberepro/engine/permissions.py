@@ -44,7 +44,7 @@ def _verbs(sandbox: Sandbox) -> Iterator[tuple[str, Resource, str]]:
                 yield "create", resource, ""
                 if lent or not resource.namespaced:  # we must be able to take back whatever we make
                     yield "delete", resource, ""
-    for step in scenario.file.steps:
+    for step in scenario.file.all_steps:
         for target, subresource in step.patches(scenario.parsed):
             with suppress(UnknownKind):
                 client = sandbox.client

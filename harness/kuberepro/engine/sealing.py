@@ -25,7 +25,7 @@ def seal(result: Result, secrecy: Secrecy, redactor: Redactor, *, real_controlle
             _withhold(result, sensitive)
     except Exception as error:
         result.steps, result.misses, result.checks, result.attachments, result.hints = [], [], [], [], []
-        result.description = ""
+        result.description, result.failed_cleanup = "", []
         result.status, result.observed, result.cause, result.withheld = "inconclusive", None, "internal", ["everything"]
         result.reason = f"a fault in kuberepro: {type(error).__name__} while taking secrets out, so nothing is stored"
 
@@ -39,6 +39,7 @@ def _redact(result: Result, redactor: Redactor) -> None:
         return f"{start[:half]}\n[... {excess:,} characters cut ...]\n{end[-half:]}"
 
     result.reason = clean(result.reason, 4 * MAX_VALUE)
+    result.failed_cleanup = [clean(each, MAX_VALUE) for each in result.failed_cleanup]
     for step in result.steps:
         step.name, step.detail = clean(step.name, 400), clean(step.detail, MAX_ATTACHMENT)
     for miss in result.misses:
@@ -78,6 +79,7 @@ def _withhold(result: Result, sensitive: SensitiveTexts) -> None:
         miss.expected, miss.actual = value("", "", miss.expected), value(miss.check, miss.path, miss.actual)
     for check in result.checks:
         check.values = {path: value(check.check, path, text) for path, text in check.values.items()}
+    result.failed_cleanup = [with_notice("a failed cleanup", each) for each in result.failed_cleanup]
     # A failure's reason only names two outcomes, and a skip's quotes a step only if that has `otherwise`.
     if result.status != "failed" and (result.status != "skipped" or sensitive.skip_may_quote_a_step):
         result.reason = with_notice("the reason", result.reason)

@@ -48,7 +48,11 @@ class Workspace:
     ) -> None:
         self._root = root
         self._is_kept = False
-        self.folder, self.home, self.bin, temporary = (root / name for name in ("work", "home", "bin", "tmp"))
+        self.copies, self.home, self.bin, temporary = (root / name for name in ("work", "home", "bin", "tmp"))
+        # The copy lies deep enough for the files that the scenario names above its folder.
+        depth = max((file.relative_to(scenario.folder).parts.count("..") for file in scenario.contents), default=0)
+        above = scenario.folder.resolve().parts
+        self.folder = self.copies.joinpath(*above[len(above) - depth :])
         for folder in (self.folder, self.home, self.bin, temporary):
             folder.mkdir(parents=True)
         stack.callback(self._remove)

@@ -2,6 +2,7 @@
 
 import fnmatch
 import os
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from kuberepro.loading.loader import Loader
 from kuberepro.scenario.scenario import Scenario
 
 Words = str | Sequence[str]  # an option that may be repeated
+
+_COMBINATION = re.compile(r"@\w+=[^/@]*$")
 
 
 def as_list(words: Words) -> list[str]:
@@ -68,24 +71,44 @@ def find(wanted: Sequence[str] = ()) -> list[Path]:
 
 def load_all(files: Iterable[Path]) -> list[Scenario]:
     loader = Loader()
-    scenarios: dict[str, Scenario] = {}
+    scenarios: list[Scenario] = []
+    folders: dict[str, Path] = {}
     problems: list[Problem] = []
     for file in files:
         try:
-            scenario = loader.load(file)
+            scenarios += loader.load(file)
         except BadFiles as error:
             problems += error.problems
             continue
-        if (first := scenarios.setdefault(scenario.name, scenario)) is not scenario:
-            problems.append(Problem(file, 1, f"results go by the folder's name, and {first.folder} has the same"))
+        if first := folders.get(file.parent.name):
+            problems.append(Problem(file, 1, f"results go by the folder's name, and {first} has the same"))
+        folders.setdefault(file.parent.name, file.parent)
     if problems:
         raise BadFiles(problems)
-    return list(scenarios.values())
+    return scenarios
+
+
+def _load_wanted(wanted: list[str]) -> list[Scenario]:
+    """`NAME@size=5` stands for those combinations of a scenario's matrix that have this value."""
+    narrowed = [text for text in wanted if _COMBINATION.search(text) and not Path(text).exists()]
+    if not narrowed:
+        return load_all(find(wanted))
+    scenarios = load_all(find([text.rpartition("@")[0] if text in narrowed else text for text in wanted]))
+    chosen = set()
+    for text in wanted:
+        name, _, values = text.rpartition("@") if text in narrowed else (text, "", "")
+        folders, pairs = {file.parent.name for file in find([name])}, set(filter(None, values.split(",")))
+        named = [each for each in scenarios if each.folder.name in folders]
+        matching = [each for each in named if pairs <= set(each.combination.split(","))]
+        if not matching:
+            raise BadInput(f"there is no scenario '{text}'; there is {', '.join(each.name for each in named[:20])}")
+        chosen.update(matching)
+    return [each for each in scenarios if each in chosen]
 
 
 def select(wanted: Sequence[str | Path] = (), *, subject: Words = (), tag: Words = ()) -> list[Scenario]:
     """The scenarios that have one of the subjects and one of the tags, where any are given."""
-    scenarios = load_all(find([str(each) for each in wanted]))
+    scenarios = _load_wanted([str(each) for each in wanted])
     subjects, tags = as_list(subject), as_list(tag)
     for label, asked, there in (
         ("subject", subjects, {each.subject.name for each in scenarios}),

@@ -1,4 +1,4 @@
-"""The first stage: from a scenario's YAML to typed models. This is the only stage that sees the raw tree.
+"""The first stage: from a scenario's YAML to typed models. Later stages do not see the raw tree.
 
 Each step and each check is parsed by itself, and a placeholder takes the place of a broken one. So the later stages can
 still find the problems of the others.
@@ -9,7 +9,7 @@ from typing import Any
 from kuberepro.loading.problems import Problems, keys_of, unknown_key
 from kuberepro.scenario.check import Check
 from kuberepro.scenario.fields import Location, listed
-from kuberepro.scenario.model import PAYLOAD_KEYS, TO_FILL_IN, ScenarioFile
+from kuberepro.scenario.model import PAYLOAD_KEYS, STEP_LISTS, TO_FILL_IN, ScenarioFile
 from kuberepro.scenario.step import Step
 from kuberepro.steps import kinds
 
@@ -20,12 +20,12 @@ class BrokenStep(Step):
     """Stands for a step that could not be parsed. It keeps the id, which later steps may use."""
 
 
-def parse_scenario(problems: Problems) -> ScenarioFile:
+def parse_scenario(problems: Problems, tree: dict[str, Any]) -> ScenarioFile:
     """Keys that are faulty as a whole have their defaults, and are missing from the result's `model_fields_set`."""
-    tree = dict(problems.tree)
     _find_unfilled(problems, (), tree)
-    if isinstance(tree.get("steps"), list):
-        tree["steps"] = [parse_step(problems, ("steps", index), each) for index, each in enumerate(tree["steps"])]
+    for section in STEP_LISTS:
+        if isinstance(tree.get(section), list):
+            tree[section] = [parse_step(problems, (section, index), each) for index, each in enumerate(tree[section])]
     if isinstance(tree.get("outcomes"), dict):
         outcomes = tree["outcomes"].items()
         tree["outcomes"] = {name: _parse_checks(problems, ("outcomes", name), each) for name, each in outcomes}
@@ -63,7 +63,7 @@ def _kind_of(problems: Problems, where: Location, tree: dict[str, Any]) -> type[
     every_key = list(dict.fromkeys(key for each in kinds.KEYS for key in keys_of(kinds.type_of(each))))
     unknown = [key for key in tree if key not in every_key]
     for key in unknown:
-        problems.add((*where, key), unknown_key(key, every_key))
+        problems.add((*where, key), unknown_key(key, [*every_key, "use"]))
     if present or not unknown:
         found = " and ".join(present) or "none"
         problems.add(where, f"a step needs exactly one of {', '.join(kinds.KEYS)}; this has {found}")

@@ -1,6 +1,7 @@
 """Collects the problems of one file, and words pydantic's complaints for people."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -17,8 +18,30 @@ M = TypeVar("M", bound=BaseModel)
 _WANTED = {"string_type": "text", "dict_type": "a map", "model_type": "a map", "list_type": "a list"}
 
 
+@dataclass(frozen=True)
+class Origin:
+    """Where a part of a scenario was written."""
+
+    file: Path
+    tree: Any  # the whole file
+    where: Location
+    used_by: tuple[str, ...] = ()  # the places of the `use` steps that led to the file, nearest first
+
+    def place(self) -> str:
+        return self.problem((), "").place
+
+    def problem(self, below: Location, message: str) -> Problem:
+        return self.with_users(Problem(self.file, documents.line_of(self.tree, (*self.where, *below)), message))
+
+    def with_users(self, problem: Problem) -> Problem:
+        return problem.with_remark(f"used by {', which is used by '.join(self.used_by)}") if self.used_by else problem
+
+
 class Problems:
-    def __init__(self, file: Path, tree: Any, found: list[Problem]) -> None:
+    def __init__(self, file: Path, tree: Any, found: list[Problem], origin: Origin | None = None) -> None:
+        """`origin` is for a tree that is only a part of a file, or whose file another one uses."""
+        self.origins: dict[tuple[str | int, ...], Origin] = {}  # of each step, by its place once `use` is expanded
+        self._origin = origin or Origin(file, tree, ())
         self.file = file
         self.tree = tree
         self.found = found
@@ -32,7 +55,12 @@ class Problems:
         return cls(file, trees[0], found)
 
     def at(self, where: Location, message: str) -> Problem:
-        return Problem(self.file, documents.line_of(self.tree, where), message)
+        if origin := self.origins.get(tuple(where[:2])):
+            return origin.problem(where[2:], message)
+        return self._origin.problem(where, message)
+
+    def origin_of(self, where: Location) -> Origin:
+        return self.origins.get(tuple(where[:2]), self._origin)
 
     def add(self, where: Location, message: str) -> None:
         self.found.append(self.at(where, message))

@@ -6,17 +6,18 @@ from collections.abc import Collection
 from functools import reduce
 from typing import Any
 
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, create_model
 
 from kuberepro.loading.problems import keys_of
-from kuberepro.scenario.model import ScenarioFile
+from kuberepro.scenario.model import STEP_LISTS, ScenarioFile
+from kuberepro.scenario.sharing import SharedFile, Use
 from kuberepro.scenario.step import Step
 from kuberepro.scenario.subject import SubjectFile
 from kuberepro.steps import kinds
 from kuberepro.steps.exchange import ApiStep
 from kuberepro.steps.fallible import FallibleStep
 
-FILES = ("scenario", "subject")
+FILES = ("scenario", "subject", "steps")
 
 _HEADINGS = {
     "ScenarioFile": "scenario.yaml",
@@ -30,23 +31,32 @@ _HEADINGS = {
     "GitRepository": "Source",
     "ProcessSpec": "Process",
     "Server": "Serve",
+    "KnownVersions": "Known",
+    "SharedFile": "A file of shared steps",
 }
 
 
 def json_schema(file: str) -> dict[str, Any]:
-    model = _scenario_with_its_steps() if file == "scenario" else SubjectFile
+    if file == "subject":
+        model: type[BaseModel] = SubjectFile
+    else:
+        model = _with_its_steps(ScenarioFile if file == "scenario" else SharedFile)
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **model.model_json_schema()}
 
 
-def _scenario_with_its_steps() -> type[BaseModel]:
-    """The scenario's model knows only what all steps share, so the kinds are put in here."""
-    any_step: Any = reduce(operator.or_, map(kinds.type_of, kinds.KEYS))
-    steps: Any = list[any_step], Field([], description=ScenarioFile.model_fields["steps"].description)
-    return create_model("ScenarioFile", __base__=ScenarioFile, __doc__=ScenarioFile.__doc__, steps=steps)
+def _with_its_steps(model: type[BaseModel]) -> type[BaseModel]:
+    """The models of files know only what all steps share, so the kinds are put in here."""
+    any_step: Any = reduce(operator.or_, [*map(kinds.type_of, kinds.KEYS), Use])
+    lists: dict[str, Any] = {
+        name: (list[any_step], field) for name, field in model.model_fields.items() if name in STEP_LISTS
+    }
+    return create_model(model.__name__, __base__=model, __doc__=model.__doc__, **lists)
 
 
 def markdown(file: str) -> str:
     schema = json_schema(file)
+    if file == "steps":  # the steps themselves are described with the scenario
+        return f"## {_HEADINGS['SharedFile']}\n\n{_described(schema)}"
     step_titles = [kinds.type_of(key).__name__ for key in kinds.KEYS]
     parts = [part for part in (schema, *schema["$defs"].values()) if part["title"] not in step_titles]
     sections = [f"## {_HEADINGS.get(part['title'], part['title'])}\n\n{_described(part)}" for part in parts]

@@ -4,14 +4,15 @@ import itertools
 import re
 
 from kuberepro.backends.cluster import TESTED
-from kuberepro.base import versions
+from kuberepro.base import documents, versions
 from kuberepro.base.errors import suggestion
 from kuberepro.kube.capabilities import Capability
 from kuberepro.kube.components import ALL_COMPONENTS, ALL_PROGRAMS, NODE_PROGRAMS
 from kuberepro.loading import item_patterns
+from kuberepro.loading.binding import Binding
 from kuberepro.loading.expansion import UNKNOWN_SUBJECT
 from kuberepro.loading.parsing import BrokenStep
-from kuberepro.loading.problems import Problems
+from kuberepro.loading.problems import Origin, Problems
 from kuberepro.results.record import UNRECORDED
 from kuberepro.scenario import expressions, manifests
 from kuberepro.scenario.check import Check
@@ -26,7 +27,8 @@ _POD_LOG = re.compile(r"[\w.]+/[a-z0-9][a-z0-9.-]*(/[a-z0-9-]+)?")
 
 
 class Validation:
-    def __init__(self, problems: Problems, scenario: Scenario) -> None:
+    def __init__(self, problems: Problems, scenario: Scenario, matrix: Binding | None) -> None:
+        self._matrix = matrix
         self._problems = problems
         self._scenario = scenario
         self._file = scenario.file
@@ -37,8 +39,11 @@ class Validation:
         for index, step in enumerate(self._file.steps):
             self._step(("steps", index), step)
         self._outcomes()
+        for index, step in enumerate(self._file.cleanup):
+            self._step(("cleanup", index), step)
         self._proof()
         self._known()
+        self._known_by_kubernetes()
         self._upgrade()
         self._node_programs()
 
@@ -77,7 +82,7 @@ class Validation:
             if flaw := manifests.flaw(manifest):
                 self._problems.add((*where, *below), flaw)
         for named in step.named_files(self._scenario.folder):
-            self._computed_values_in(named.name)
+            self._computed_values_in(named.name, where)
         if step.when:
             self._condition((*where, "when"), step.when, [])
         if step.id is not None:
@@ -87,15 +92,26 @@ class Validation:
             self._checks((*where, key), checks, ["self", *step.result_fields] if key == "until" else [])
 
     def _id(self, where: Location, name: str) -> None:
-        if name in self._earlier_steps or expressions.reserved(name):
+        if name in self._earlier_steps and self._problems.origin_of(where).used_by:
+            self._problems.add(where, f"id '{name}' is taken; give the 'use' step an id, which is put before this one")
+        elif name in self._earlier_steps or expressions.reserved(name) or (self._matrix and name == "matrix"):
             self._problems.add(where, f"id '{name}' is taken, by an earlier step or by CEL")
         elif not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
             self._problems.add(where, f"id '{name}' must be letters, digits and _")
 
-    def _computed_values_in(self, file_name: str) -> None:
-        for tree in self._scenario.parsed.get(file_name, []):
-            in_file = Problems(self._scenario.folder / file_name, tree, self._problems.found)
-            in_file.computed_values((), tree, self._variables)
+    def _computed_values_in(self, name: str, where: Location) -> None:
+        """Checks the expressions in a file, or in a folder's files, that the part of the scenario at `where` names."""
+        if name not in self._scenario.parsed:
+            return
+        path, parsed = self._scenario.folder / name, self._scenario.parsed[name]
+        if not self._matrix and not any(expressions.find_computed(parsed)):
+            return
+        used_by = self._problems.origin_of(where).used_by
+        for file in manifests.files_below(path) if path.is_dir() else [path]:
+            for tree in documents.read(file):
+                in_file = Problems(file, tree, self._problems.found, Origin(file, tree, (), used_by))
+                bound = self._matrix.apply(tree, in_file.add, is_payload=True) if self._matrix else tree
+                in_file.computed_values((), bound, self._variables)
 
     def _checks(self, where: Location, checks: list[Check], extra_variables: list[str]) -> None:
         for index, check in enumerate(checks):
@@ -177,15 +193,16 @@ class Validation:
             self._problems.add(("proof",), f"'proof' must name a build of {subject.name} to run")
         for text, outcome in file.proof.items():
             self._outcome_name(("proof", text), outcome)
-            self._computed_values_in(text)
+            self._computed_values_in(text, ("proof",))
         if file.open and "fixed" in file.proof.values():
             self._problems.add(("open",), "'open' says that no fix exists, but 'proof' names a fixed build")
 
     def _known(self) -> None:
         claims = []
-        for outcome, ranges in self._file.known.items():
+        for outcome, entries in self._file.known.items():
             self._outcome_name(("known", outcome), outcome)
-            claims += [(versions.Range.parse(text), text, outcome) for text in ranges]
+            plain = (text for entry in entries if not entry.kubernetes for text in entry.versions)
+            claims += [(versions.Range.parse(text), text, outcome) for text in plain]
         claims += [
             (versions.Range.parse(build.version), f"proof {build.label}", outcome)
             for build, outcome in self._scenario.proof.items()
@@ -194,6 +211,17 @@ class Validation:
         for (first, text, outcome), (second, other_text, other) in itertools.combinations(claims, 2):
             if outcome != other and first.overlaps(second):
                 self._problems.add(("known", outcome), f"'{text}' ({outcome}) overlaps '{other_text}' ({other})")
+
+    def _known_by_kubernetes(self) -> None:
+        known = self._file.known.items()
+        entries = [(entry, outcome) for outcome, each in known for entry in each if entry.kubernetes]
+        if entries and self._scenario.subject.is_kubernetes:
+            self._problems.add(("known",), "the subject is Kubernetes itself, so give its versions as plain ranges")
+        for (first, outcome), (second, other) in itertools.combinations(entries, 2):
+            on_one_server = _overlap(first.kubernetes, second.kubernetes)
+            if outcome != other and on_one_server and _overlap(first.versions, second.versions):
+                message = f"an entry of {outcome} overlaps one of {other}, in both 'versions' and 'kubernetes'"
+                self._problems.add(("known", outcome), message)
 
     def _node_programs(self) -> None:
         file = self._file
@@ -210,6 +238,10 @@ class Validation:
         reaches_tested = any(isinstance(step, Upgrade) and step.upgrade == TESTED for step in steps)
         if reaches_tested != (self._file.cluster.start is not None):
             self._problems.add(("cluster", "start"), "cluster.start and a step 'upgrade: tested' go together")
+
+
+def _overlap(first: list[str], second: list[str]) -> bool:
+    return any(versions.Range.parse(one).overlaps(versions.Range.parse(other)) for one in first for other in second)
 
 
 def _bare_absence(check: Check) -> bool:

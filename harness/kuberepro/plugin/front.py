@@ -86,12 +86,12 @@ class Front:
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         scenarios = {case.scenario for case in _cases_of(session.items)}
-        folders = {each.name: each.folder for each in scenarios}
+        folders = {each.folder.name: each.folder for each in scenarios}
         try:
             one_subject(list(scenarios), self.session.backend.options.builds)
-            for twin in (each for each in scenarios if folders[each.name] != each.folder):
+            for twin in (each for each in scenarios if folders[each.folder.name] != each.folder):
                 raise BadInput(
-                    f"results go by the folder's name, and {twin.folder} and {folders[twin.name]} have the same"
+                    f"results go by the folder's name, and {twin.folder} and {folders[twin.folder.name]} have the same"
                 )
         except BadInput as error:
             raise pytest.UsageError(str(error)) from error

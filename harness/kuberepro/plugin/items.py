@@ -21,7 +21,7 @@ class ScenarioCollector(pytest.File):
             self.session.shouldfail = "kuberepro cannot use these options"  # say it once, not for every scenario
             raise error
         try:
-            cases = front.session.planner.cases_of(front.loader.load(self.path))
+            cases = [case for each in front.loader.load(self.path) for case in front.session.planner.cases_of(each)]
         except BadInput as error:
             raise self.CollectError(str(error)) from error
         except Skip as reason:  # --build names a version that has no build for this platform

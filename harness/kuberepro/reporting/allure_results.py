@@ -159,6 +159,7 @@ def _details(result: Result) -> dict[str, str]:
 def _description(result: Result) -> str:
     """HTML of our own making, because Allure would read a plain description as Markdown, images included."""
     notes = [f"Filled in by the harness: {each}" for each in result.scaffolding]
+    notes += [f"Failed in {each}" for each in result.failed_cleanup]
     if result.evidence == "stand-in":
         notes.insert(0, STAND_IN)
     paragraphs = "".join(f"<p>{html.escape(each)}</p>" for each in (result.description, *notes) if each)

@@ -71,6 +71,7 @@ def _evidence(cell: Cell, allure_link: Callable[[Cell], str] | None) -> dict[str
         "Cluster": text.cluster(result),
         "Tools": ", ".join(f"{name} {version}" for name, version in result.tools.items()),
         "Filled in": "\n".join(result.scaffolding),
+        "Failed cleanup": "\n".join(result.failed_cleanup),
         "Run": f"{cell.run}, {_date(result.started)}, {result.seconds:.1f} s",
         "Earlier runs": "\n".join(f"{each.run}: {changes.state(each.result)}" for each in cell.entries[-2::-1]),
         "Checksums": "\n".join(f"{name} {digest}" for name, digest in result.digests.items()),

@@ -90,9 +90,20 @@ def totals(results: Sequence[Result]) -> str:
 
 
 def advice(results: Sequence[Result]) -> list[str]:
-    """How to get the real thing, where stand-ins ran."""
+    """The steps of `cleanup` that failed, and how to get the real thing where stand-ins ran."""
     ran = (each for each in results if each.status != "skipped")
-    return list(dict.fromkeys(hint for each in ran for hint in each.hints if hint.startswith(PULL_HINT)))
+    hints = dict.fromkeys(hint for each in ran for hint in each.hints if hint.startswith(PULL_HINT))
+    return [*failed_cleanups(results), *hints]
+
+
+def failed_cleanups(results: Sequence[Result]) -> list[str]:
+    """A build that does nothing is left out, as it may have made nothing to clean up."""
+    return [
+        printable(f"Warning: {label(each)}: {_ends(text, 4)}")
+        for each in results
+        if not each.is_control
+        for text in each.failed_cleanup
+    ]
 
 
 def explanation(result: Result, *, evidence: bool = True) -> str:

@@ -17,6 +17,7 @@ def sections(result: Result, heading: str) -> list[str]:
         "ran as": result.ran_as,
         "scaffolding": "; ".join(result.scaffolding),
         "observed": text.observed(result),
+        "failed cleanup": "; ".join(result.failed_cleanup),
     }
     steps = [f"# {step.name} [{step.status}, {step.seconds:.2f} s]\n{step.detail}".strip() for step in result.steps]
     checks = [

@@ -86,6 +86,7 @@ class Result:
     ran_as: str = ""  # whose rights the steps and the subject had
     scaffolding: list[str] = field(default_factory=list)
     withheld: list[str] = field(default_factory=list)  # the texts that were cut down, as they may have carried a secret
+    failed_cleanup: list[str] = field(default_factory=list)  # the steps of `cleanup` that failed, each with the reason
     hints: list[str] = field(default_factory=list)
     steps: list[StepRecord] = field(default_factory=list)
     misses: list[Miss] = field(default_factory=list)

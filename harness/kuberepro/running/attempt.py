@@ -60,7 +60,7 @@ class Attempt:
         self._result.scaffolding += environment.cluster.scaffolding
         self._result.started = time.time()
         self._result.ran_as = "cluster admin" if environment.cluster.ours else "the kubeconfig's user"
-        self._began_steps = False
+        self._began_steps = self._began_cleanup = self._is_kept = False
 
     def run(self, longest_wait: Callable[[], float]) -> Result:
         """Raises Relocate, after its clean-up, if the attempt does not count."""
@@ -79,8 +79,13 @@ class Attempt:
                 self._conclude(sandbox, turn)
                 result.seconds = round(time.time() - result.started, 3)
                 sandbox.tenant.check()
+                with cancelled_by(None):
+                    self._collect_evidence(sandbox)
+                    if not self._is_kept and self._run_cleanup_steps():
+                        sandbox.tenant.check()  # they too may need a cluster of their own
             except Relocate:
                 with cancelled_by(None):
+                    self._run_cleanup_steps()
                     self._clean_up(sandbox, keep=False)
                 raise
             with cancelled_by(None):
@@ -186,19 +191,38 @@ class Attempt:
                 return
         record_trouble(result, error)
 
-    def _finish(self, sandbox: Sandbox) -> None:
-        result, environment = self._result, self._environment
-        troubled = result.status in ("failed", "inconclusive") and result.cause != "interrupted"
+    @property
+    def _is_troubled(self) -> bool:
+        return self._result.status in ("failed", "inconclusive") and self._result.cause != "interrupted"
+
+    def _collect_evidence(self, sandbox: Sandbox) -> None:
+        troubled = self._is_troubled
+        self._is_kept = troubled and self._environment.options.keep_on_failure
         try:
-            if result.steps or troubled:
+            if self._result.steps or troubled:
                 self._steps.complete_records()
                 evidence.collect(sandbox, troubled=troubled)
         except (*TROUBLES, Relocate):
             pass  # the cluster may be gone, and the result stands without its events and logs
         except Exception as error:
-            record_trouble(result, error)
-        keep = troubled and environment.options.keep_on_failure
-        if keep:
+            record_trouble(self._result, error)
+
+    def _run_cleanup_steps(self) -> bool:
+        """Runs the scenario's own `cleanup` once, if its steps have begun. Says whether it did so now."""
+        if not self._began_steps or self._began_cleanup or not self._case.scenario.file.cleanup:
+            return False
+        self._began_cleanup = True
+        try:
+            self._steps.run_cleanup()
+        except Exception as error:  # a fault of our own
+            record_trouble(self._result, error)
+        return True
+
+    def _finish(self, sandbox: Sandbox) -> None:
+        result, environment = self._result, self._environment
+        if self._is_kept:
+            if self._case.scenario.file.cleanup:
+                result.hints.append("The steps of `cleanup` did not run, as the case is kept.")
             environment.cluster.kept = True
             result.hints.append(
                 f"Kept: KUBECONFIG={environment.kubeconfig()} kubectl -n {sandbox.namespace} get all,events"
@@ -206,7 +230,7 @@ class Attempt:
             result.hints += self._driver.keep(sandbox)
             if environment.cluster.warm:
                 result.hints.append("It stays until the next run, or `kuberepro down`.")
-        if stuck := self._clean_up(sandbox, keep=keep):
+        if stuck := self._clean_up(sandbox, keep=self._is_kept):
             record_trouble(result, CleanupFailed(f"left behind: {', '.join(stuck)}. {result.reason}".strip()))
 
     def _clean_up(self, sandbox: Sandbox, *, keep: bool) -> list[str]:

@@ -60,7 +60,9 @@ class Case:
     def weight(self) -> float:
         """A guess at its seconds, so that the longest start first."""
         file = self.scenario.file
-        seconds = 0.1 + sum(check.for_ for check in file.checks()) + sum(step.expected_seconds for step in file.steps)
+        seconds = (
+            0.1 + sum(check.for_ for check in file.checks()) + sum(step.expected_seconds for step in file.all_steps)
+        )
         if self.crds or self.scenario.subject.kind in ("manifest", "controller"):
             seconds += 2  # for the installation
         return seconds
@@ -102,7 +104,7 @@ class Case:
             kubernetes=server or (f"v{version}" if version else "unknown"),
             build=build.label,
             evidence=self.driver.evidence,
-            expected=self._expected(build),
+            expected=self._expected(build, version),
             role=self.role,
             settle=self.settle,
             links=file.links,
@@ -118,8 +120,8 @@ class Case:
             return [f"{PULL_HINT} {subject.name} from its images, in place of the stand-ins."]
         return []
 
-    def _expected(self, build: Build) -> str:
-        recorded = self.scenario.expected(build)
+    def _expected(self, build: Build, server: str | None) -> str:
+        recorded = self.scenario.expected(build, server)
         if self.role == "baseline":
             return recorded if recorded in self.scenario.file.outcomes and recorded != "fixed" else "buggy"
         return {CONTROL: "not fixed", "candidate": "fixed"}.get(self.role, recorded)

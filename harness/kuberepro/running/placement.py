@@ -68,7 +68,7 @@ def keep_rival_crds_apart(cases: Sequence[Case]) -> list[Case]:
 
 def _looks_at_every_kind(scenario: Scenario) -> bool:
     """Whether discovery or OpenAPI could show it its neighbours' CRDs, as they do to any tool that we do not know."""
-    return any(step.sees_every_kind for step in scenario.file.steps) or bool(scenario.file.requires.apis)
+    return any(step.sees_every_kind for step in scenario.file.all_steps) or bool(scenario.file.requires.apis)
 
 
 def _has_fixed_cluster_names(scenario: Scenario) -> bool:

@@ -192,7 +192,7 @@ class Planner:
             version, own = None, build.value
         spec = replace(self._spec(scenario, version, own), routes_services=driver.may_serve_webhooks)
         # A subject can be kept after the run only if it needs no proxy or server of ours.
-        needs_us = driver.is_supervised and any(step.outlasts_its_turn for step in file.steps)
+        needs_us = driver.is_supervised and any(step.outlasts_its_turn for step in file.all_steps)
         spec = replace(spec, fresh=role != "" or (needs_us and self.options.keep_on_failure))
         least = {"proof": PROOF_ATTEMPTS, "baseline": sampling.SIGHTINGS, "candidate": sampling.candidate_attempts()}
         repeat = max(self.options.repeat, file.repeat, least[role]) if role in least else self.options.repeat

@@ -18,5 +18,5 @@ def describe(case: Case, namespace: str | None) -> dict[str, Any]:
         "evidence": blank.evidence,
         "skip": case.skip,
         "creates": list(dict.fromkeys(creates)),
-        "runs": [Redactor().text(shlex.join(step.command)) for step in scenario.file.steps if step.command],
+        "runs": [Redactor().text(shlex.join(step.command)) for step in scenario.file.all_steps if step.command],
     }

@@ -114,6 +114,7 @@ class Tally:
                     f"it showed the bug in only {sightings} of {len(attempts)} attempts, and {sampling.SIGHTINGS} are "
                     "needed to tell how often it does; a higher --repeat allows more attempts"
                 )
+        result.failed_cleanup = list(dict.fromkeys(text for each in attempts for text in each.failed_cleanup))
         began, ended = min(each.started for each in attempts), max(each.started + each.seconds for each in attempts)
         result.started, result.seconds = began, round(ended - began, 3)
         result.repeats, result.repeats_needed, result.own_cluster = dict(counts), self._needed(), self.own_cluster

@@ -23,6 +23,8 @@ def answer(scenario: Scenario, version: str) -> Answer:
     ranges = file.requires.kubernetes
     if ranges and not any(wanted in versions.Range.parse(each) for each in ranges):
         return Answer("absent", "inferred", f"the scenario needs Kubernetes {' or '.join(ranges)}")
+    if outcome := builds.known_on(file, version, version):
+        return Answer(_state(outcome), "inferred", f"recorded as {outcome} on this Kubernetes version")
     claims = builds.recorded(file, scenario.proof)
     if outcome := next((outcome for span, outcome in claims if span.exactly == wanted), None):
         return Answer(_state(outcome), "measured", f"{outcome} on this version")

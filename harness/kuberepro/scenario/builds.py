@@ -107,11 +107,13 @@ def missing_file(build: Build) -> bool:
     return build.value.startswith("/") and not Path(build.value).exists()
 
 
+def _release_of(build: Build, subject: Subject) -> str | None:
+    return subject.file.stand_ins[build.value].replaces if build.stand_in and subject.file else build.version
+
+
 def proved(proof: dict[Build, str], build: Build, subject: Subject) -> str | None:
     """What `proof` says of this build. A stand-in answers for the version that it replaces."""
-    version = build.version
-    if build.stand_in and subject.file:
-        version = subject.file.stand_ins[build.value].replaces
+    version = _release_of(build, subject)
     for each, outcome in proof.items():
         if each.same_as == build.same_as:
             return outcome
@@ -120,9 +122,10 @@ def proved(proof: dict[Build, str], build: Build, subject: Subject) -> str | Non
 
 
 def recorded(file: ScenarioFile, proof: dict[Build, str]) -> list[tuple[versions.Range, str]]:
-    """Every claim that the scenario makes about versions, `proof` first."""
+    """Every claim that the scenario makes about versions on any Kubernetes, `proof` first."""
     claims = [(build.value, outcome) for build, outcome in proof.items() if build.version]
-    claims += [(text, outcome) for outcome, ranges in file.known.items() for text in ranges]
+    for outcome, entries in file.known.items():
+        claims += [(text, outcome) for entry in entries if not entry.kubernetes for text in entry.versions]
     return [(versions.Range.parse(text), outcome) for text, outcome in claims]
 
 
@@ -130,8 +133,18 @@ def claimed(claims: list[tuple[versions.Range, str]], version: versions.Version)
     return next((outcome for span, outcome in claims if version in span), None)
 
 
-def expected(file: ScenarioFile, proof: dict[Build, str], build: Build, subject: Subject) -> str:
-    if outcome := proved(proof, build, subject):
+def known_on(file: ScenarioFile, version: str, server: str | None) -> str | None:
+    """What the entries of `known` that are about this Kubernetes version say of a version of the subject."""
+    for outcome, entries in file.known.items():
+        ranges = (text for entry in entries if entry.holds_on(server) for text in entry.versions)
+        if any(versions.within(version, text) for text in ranges):
+            return outcome
+    return None
+
+
+def expected(file: ScenarioFile, proof: dict[Build, str], build: Build, subject: Subject, server: str | None) -> str:
+    version = _release_of(build, subject)
+    if outcome := (version and known_on(file, version, server)) or proved(proof, build, subject):
         return outcome
     if build.stand_in:
         return build.value if build.value in file.outcomes else UNRECORDED
@@ -140,10 +153,10 @@ def expected(file: ScenarioFile, proof: dict[Build, str], build: Build, subject:
     if not build.version:
         return "fixed"
     claims = recorded(file, proof)
-    version = versions.padded(versions.parse(build.value))
-    if outcome := claimed(claims, version):
+    numbers = versions.padded(versions.parse(build.value))
+    if outcome := claimed(claims, numbers):
         return outcome
     # Past the last claim, a fix is expected to stay.
     edges = [edge for span, _ in claims for edge in span.edges() if claimed(claims, edge)]
     newest = max(edges, default=None)
-    return "fixed" if newest and version > newest and claimed(claims, newest) == "fixed" else UNRECORDED
+    return "fixed" if newest and numbers > newest and claimed(claims, newest) == "fixed" else UNRECORDED

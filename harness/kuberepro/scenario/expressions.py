@@ -1,5 +1,6 @@
 """CEL, and the `(( expression ))` values that are computed with it."""
 
+import json
 import re
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache
@@ -129,6 +130,20 @@ def _as_json(value: Any, source: str) -> Any:
     if value is None or isinstance(value, str | int | float):
         return value
     raise ExpressionError(f"{source.strip()} gives a {type(value).__name__}, which JSON lacks; wrap it in string()")
+
+
+def literal(value: str | float | bool | None) -> str:
+    """The expression that gives this value."""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def inert(tree: Any) -> Any:
+    """A copy in which text of the form `(( ... ))` is a constant that gives that same text."""
+    if isinstance(tree, dict):
+        return {key: inert(value) for key, value in tree.items()}
+    if isinstance(tree, list):
+        return [inert(item) for item in tree]
+    return tree if computed(tree) is None else f"(( {literal(tree)} ))"
 
 
 def as_text(value: Any) -> str:

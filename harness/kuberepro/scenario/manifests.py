@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from kuberepro.base import documents
+from kuberepro.base import documents, locations
 from kuberepro.base.errors import BadFiles, BadInput, Problem
 from kuberepro.scenario.expressions import computed
 
 SUFFIXES = (".yaml", ".yml", ".json")
 KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+SENT_FIRST = ("Namespace", "CustomResourceDefinition")  # since other objects need them
+
+_NO_MANIFESTS = (*KUSTOMIZATIONS, "kustomizeconfig.yaml")
 
 
 def unwrap(tree: Any) -> Iterator[Any]:
@@ -27,6 +30,11 @@ def unwrap(tree: Any) -> Iterator[Any]:
 def flaw(manifest: Any) -> str | None:
     if not isinstance(manifest, dict):
         return f"a manifest must be a map, not {manifest!r:.60}"
+    for key in ("apiVersion", "kind"):
+        if type(manifest.get(key)) in (int, float):
+            return (
+                f"its {key} is the number {manifest[key]}, and must be text such as {'v1' if key != 'kind' else 'Pod'}"
+            )
     if missing := [key for key in ("apiVersion", "kind") if not isinstance(manifest.get(key), str)]:
         return f"the manifest has no {' and no '.join(missing)}"
     metadata = manifest.get("metadata", {})
@@ -61,8 +69,9 @@ def files_named(base: Path, entry: str) -> list[Path]:
         found = list(path.iterdir())
     else:
         found = [base / each for each in glob.glob(entry, root_dir=base, recursive=True)]  # noqa: PTH207
-    ignored = (*KUSTOMIZATIONS, "kustomizeconfig.yaml")
-    files = sorted(each for each in found if each.suffix in SUFFIXES and each.is_file() and each.name not in ignored)
+    files = sorted(
+        each for each in found if each.suffix in SUFFIXES and each.is_file() and each.name not in _NO_MANIFESTS
+    )
     if not files and (path / "bases").is_dir():  # where kubebuilder keeps its CRDs
         return files_named(path, "bases")
     if not files:
@@ -72,6 +81,39 @@ def files_named(base: Path, entry: str) -> list[Path]:
 
 def read_named(base: Path, entry: str) -> list[dict[str, Any]]:
     return [each for file in files_named(base, entry) for each in read(file)]
+
+
+def files_below(folder: Path) -> list[Path]:
+    """The manifest files in a folder and in those below it. Hidden files and scenarios are none."""
+    found = []
+    for file in sorted(folder.rglob("*")):
+        if any(part.startswith(".") for part in file.relative_to(folder).parts) or not file.is_file():
+            continue
+        if file.name == "Chart.yaml" or (file.name in KUSTOMIZATIONS and not _only_lists_resources(file)):
+            tool = "helm install" if file.name == "Chart.yaml" else "kubectl apply -k"
+            message = f"the files beside this one are not ready to be sent; use a step such as 'run: {tool} ...'"
+            raise BadFiles([Problem(file, 1, message)])
+        if file.suffix in SUFFIXES and file.name not in (*_NO_MANIFESTS, *locations.SCENARIO_FILES):
+            found.append(file)
+    return found
+
+
+def _only_lists_resources(kustomization: Path) -> bool:
+    """Whether it leaves the manifests as they are, and has none from elsewhere."""
+    for tree in documents.read(kustomization):
+        if not isinstance(tree, dict) or {key for key in tree if tree[key]} - {"apiVersion", "kind", "resources"}:
+            return False
+        if any(".." in str(name) or ":" in str(name) for name in tree.get("resources") or []):
+            return False
+    return True
+
+
+def read_all(path: Path) -> list[dict[str, Any]]:
+    """The objects of a file, or of the files below a folder. Of a folder's, Namespaces and CRDs come first."""
+    if not path.is_dir():
+        return read(path)
+    found = [each for file in files_below(path) for each in read(file)]
+    return sorted(found, key=lambda each: each["kind"] not in SENT_FIRST)
 
 
 def read(file: Path) -> list[dict[str, Any]]:

@@ -9,10 +9,12 @@ from kuberepro.base import scalars, versions
 from kuberepro.kube.components import Program
 from kuberepro.scenario.check import Check, Checks
 from kuberepro.scenario.fields import Duration, FileModel, Ranges, Text, Texts, VersionText
+from kuberepro.scenario.known import Known
 from kuberepro.scenario.step import Step
 
 # Below these keys, scalars are read as kubectl reads them. Everywhere else they stay as written.
 PAYLOAD_KEYS = frozenset({"create", "apply", "delete", "with", "like", "body", "stdin"})
+STEP_LISTS = ("steps", "cleanup")
 TO_FILL_IN = "TODO"  # begins each value that a draft leaves to the user
 
 
@@ -120,7 +122,7 @@ class ScenarioFile(FileModel):
     """The builds that run by default, and the outcome that each must show."""
     open: bool = False
     """No fix exists yet. `prove` then accepts the buggy side alone, and reports the bug as reproduced."""
-    known: dict[str, Ranges] = {}
+    known: dict[str, Known] = {}
     """For each outcome, the ranges of the subject's versions that must show it."""
     requires: Requires = Field(default_factory=Requires)
     """What the scenario needs."""
@@ -136,11 +138,24 @@ class ScenarioFile(FileModel):
     """How long `fixed` must keep holding. `prove` and `verify` take at least 10 s."""
     repeat: int = Field(1, ge=1, le=1000)
     """The least number of attempts under `prove` and `verify`, which have minimums of their own."""
+    matrix: dict[str, list[Any]] | list[dict[str, Any]] = {}
+    """One case for each combination of these lists, or for each map in a list. Expressions see `matrix.NAME`."""
     steps: list[Step] = []
     """The reproduction, in order."""
     outcomes: dict[str, Checks]
     """Named sets of checks. `buggy` and `fixed` are required; any other counts as not fixed."""
+    cleanup: list[Step] = []
+    """Steps that run after the verdict, whatever it was. If one fails, that is reported, and the verdict stands."""
+
+    @property
+    def all_steps(self) -> list[Step]:
+        return [*self.steps, *self.cleanup]
+
+    def placed_steps(self) -> Iterator[tuple[tuple[str, int], Step]]:
+        """Each step, those of `cleanup` too, with its place in the file."""
+        for section in STEP_LISTS:
+            yield from (((section, index), step) for index, step in enumerate(getattr(self, section)))
 
     def checks(self) -> Iterator[Check]:
         yield from (each for outcome in self.outcomes.values() for check in outcome for each in check.walk())
-        yield from (each for step in self.steps for each in step.checks())
+        yield from (each for step in self.all_steps for each in step.checks())

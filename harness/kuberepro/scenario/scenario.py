@@ -1,7 +1,6 @@
 """A scenario as it is run: its file, with its subject, its tools and the files that it names."""
 
 import hashlib
-import os
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,16 +9,13 @@ from typing import Any
 
 from kuberepro.base import documents
 from kuberepro.base.errors import BadFiles, Problem
-from kuberepro.base.files import is_circular
 from kuberepro.kube.capabilities import Capability
 from kuberepro.kube.components import ALL_COMPONENTS, NODE_PROGRAMS
 from kuberepro.kube.discovery import defined_by
-from kuberepro.scenario import builds, manifests
+from kuberepro.scenario import builds, contents, manifests
 from kuberepro.scenario.ability import Ability
 from kuberepro.scenario.model import ScenarioFile
 from kuberepro.scenario.subject import Subject
-
-_IGNORED = ("__pycache__", ".git", ".terraform", ".pytest_cache", ".tox", ".venv")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +28,8 @@ class Scenario:
     tools: dict[str, tuple[Subject, str | None]]  # beside the subject, each with its version if one is named
     missing: dict[builds.Build, Problem] = field(default_factory=dict)  # proof builds whose files are not there
     other_builds: dict[str, builds.Build] = field(default_factory=dict)  # that it runs beside the tested one, by name
+    named_files: tuple[str, ...] = ()  # files and folders that it reads, of which some may lie outside its folder
+    combination: str = ""  # which values of its matrix it has, such as size=5
 
     @property
     def folder(self) -> Path:
@@ -39,14 +37,14 @@ class Scenario:
 
     @property
     def name(self) -> str:
-        return self.folder.name
+        return f"{self.folder.name}@{self.combination}" if self.combination else self.folder.name
 
-    def expected(self, build: builds.Build) -> str:
-        return builds.expected(self.file, self.proof, build, self.subject)
+    def expected(self, build: builds.Build, server: str | None = None) -> str:
+        return builds.expected(self.file, self.proof, build, self.subject, server)
 
     @property
     def runs_commands(self) -> bool:
-        return any(step.command for step in self.file.steps)
+        return any(step.command for step in self.file.all_steps)
 
     @property
     def exclusive(self) -> bool:
@@ -61,7 +59,7 @@ class Scenario:
 
     @property
     def cluster_needs(self) -> frozenset[Capability]:
-        needs = {each for step in self.file.steps for each in step.needs}
+        needs = {each for step in self.file.all_steps for each in step.needs}
         if any(check.metrics in ("kube-controller-manager", "kube-scheduler") for check in self.file.checks()):
             needs.add(Capability.COMPONENT_METRICS)
         if any({check.log, check.metrics} & set(NODE_PROGRAMS) for check in self.file.checks()):
@@ -70,7 +68,7 @@ class Scenario:
 
     @cached_property
     def subject_needs(self) -> frozenset[Ability]:
-        needs = {each for step in self.file.steps for each in step.subject_needs}
+        needs = {each for step in self.file.all_steps for each in step.subject_needs}
         if self.file.controller.model_dump(exclude_defaults=True):
             needs.add(Ability.CONTROL)
         for check in self.file.checks():
@@ -89,11 +87,7 @@ class Scenario:
 
     @cached_property
     def contents(self) -> list[Path]:
-        found = []
-        for parent, folders, names in os.walk(self.folder, followlinks=True):
-            folders[:] = [name for name in folders if _belongs(Path(parent, name))]
-            found += [Path(parent, name) for name in names]
-        return sorted(filter(Path.is_file, found))
+        return contents.collect(self.folder, self.named_files)
 
     @cached_property
     def hash(self) -> str:
@@ -105,14 +99,13 @@ class Scenario:
     @cached_property
     def footprint(self) -> list[dict[str, Any]]:
         """What it may create, as far as files tell: its steps' objects, and any that its tools could read."""
-        trees = [step.creates(self.parsed) for step in self.file.steps]
+        trees = [step.creates(self.parsed) for step in self.file.all_steps]
         for file in self.contents if self.runs_commands else ():
-            if file.suffix in manifests.SUFFIXES and file != self.path and file.name not in self.parsed:
+            if (
+                file.suffix in manifests.SUFFIXES
+                and file != self.path
+                and str(file.relative_to(self.folder)) not in self.parsed
+            ):
                 with suppress(BadFiles):  # a chart's templates, say
                     trees.append(documents.read(file))
         return [each for each in manifests.unwrap(trees) if not manifests.flaw(each)]
-
-
-def _belongs(folder: Path) -> bool:
-    """Not a cache, not a link that leads back up, and not results, which land here when a run starts from inside."""
-    return folder.name not in _IGNORED and not is_circular(folder) and not any(folder.glob("runs/*/plan.json"))

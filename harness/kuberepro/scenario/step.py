@@ -84,8 +84,13 @@ class Step(FileModel):
         return self.model_dump(by_alias=True, exclude_unset=True, exclude=set(self.check_lists))
 
     def named_files(self, folder: Path) -> Iterator[NamedFile]:
-        """The files in the scenario's folder that it reads."""
+        """The files that it reads, which must exist, as paths from the scenario's folder."""
         return iter(())
+
+    @property
+    def paths_upwards(self) -> list[str]:
+        """What may be paths to files outside the scenario's folder. Those that exist are copied for the case."""
+        return []
 
     def inline_manifests(self) -> Iterator[tuple[Location, Any]]:
         """The objects that are written out in the step."""

@@ -13,7 +13,7 @@ class Create(ManifestStep):
     key = "create"
 
     create: Manifests
-    """POSTs manifests: a file, an object, or a list of those. For a CRD, returns once it is served."""
+    """POSTs manifests: a file, a folder, an object, or a list of those. For a CRD, returns once it is served."""
 
     def creates(self, files: ParsedFiles) -> list[Any]:
         return [] if self.dry_run else list(self.objects(files))

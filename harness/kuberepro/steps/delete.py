@@ -23,14 +23,21 @@ class Delete(ManifestStep):
 
 def _is_a_file_name(text: str, folder: Path) -> bool:
     """As opposed to KIND/NAME."""
-    return "/" not in text or (text.endswith(manifests.SUFFIXES) and (folder / text).parent.is_dir())
+    if "/" not in text or (len(text) <= 250 and (folder / text).is_dir()):
+        return True
+    return text.endswith(manifests.SUFFIXES) and (folder / text).parent.is_dir()
 
 
 def perform(step: Delete, context: Context) -> StepResult:
     sandbox = context.sandbox
 
     def send_all(requests: Exchange) -> None:
-        for item in step.objects(sandbox.scenario.parsed, sandbox.variables.fill):
+        scenario = sandbox.scenario
+        # A folder's objects go in the reverse of the order in which they are created.
+        files = {
+            name: trees[::-1] if (scenario.folder / name).is_dir() else trees for name, trees in scenario.parsed.items()
+        }
+        for item in step.objects(files, sandbox.variables.fill):
             if not requests.send("DELETE", _path_of(item, step, requests)).ok:
                 break
 

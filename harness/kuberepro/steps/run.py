@@ -12,6 +12,7 @@ from pydantic import model_validator
 
 from kuberepro.base import documents
 from kuberepro.base.errors import BadFiles, Inconclusive
+from kuberepro.scenario import contents
 from kuberepro.scenario.expressions import as_text, computed
 from kuberepro.scenario.fields import Argv, Text
 from kuberepro.scenario.step import ParsedFiles
@@ -63,6 +64,10 @@ class Run(CommandStep):
     @property
     def command(self) -> list[str]:
         return self.run
+
+    @property
+    def paths_upwards(self) -> list[str]:
+        return [path for word in (*self.run, *self.env.values()) for path in contents.paths_upwards(word)]
 
     @property
     def tools(self) -> tuple[str, ...]:

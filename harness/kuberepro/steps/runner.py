@@ -2,7 +2,7 @@
 
 import time
 
-from kuberepro.base.errors import Cancelled, Inconclusive, Refused, Skip
+from kuberepro.base.errors import BadInput, Cancelled, Inconclusive, Refused, Relocate, Skip
 from kuberepro.base.waiting import check_cancelled
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.results.record import StepRecord
@@ -34,6 +34,24 @@ class StepRunner:
                     raise Skip(f"step {number} ({record.name}) does not apply here: {error}") from error
                 error.args = (f"step {number} ({record.name}): {error}",)
                 raise
+
+    def run_cleanup(self) -> None:
+        """Runs every step of `cleanup`, and notes those that fail in the result."""
+        sandbox = self._sandbox
+        file = sandbox.scenario.file
+        sandbox.health.stand_down()
+        results = sandbox.variables.current()
+        for step_id in (step.id for step in file.all_steps if step.id and step.id not in results):
+            sandbox.variables.set_result(step_id, {"skipped": True})
+        misses = list(sandbox.result.misses)
+        for step in file.cleanup:
+            name = f"cleanup: {step.name or step.title}"
+            try:
+                self.run(step.model_copy(update={"name": name}))
+            except (Inconclusive, Skip, Relocate, BadInput, OSError) as error:
+                self._begun[-1].record.status = "inconclusive"
+                sandbox.result.failed_cleanup.append(f"{name}: {error}")
+        sandbox.result.misses = misses  # those of a waiting step here have no part in the verdict
 
     def run(self, step: Step) -> StepResult:
         sandbox = self._sandbox

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from kuberepro.base.errors import Inconclusive
 from kuberepro.base.files import leaves_its_folder
@@ -47,18 +47,11 @@ class Server(FileModel):
     """What to serve. A folder's name alone is short for it. The first reply that matches wins, and then the folder."""
 
     folder: str | None = None
-    """A folder of the scenario's, as the case's commands have left it."""
+    """A folder, as the case's commands have left it."""
     replies: Annotated[list[Reply], BeforeValidator(listed, json_schema_input_type=Reply | list[Reply])] = []
     """Fixed answers."""
     tls: bool = False
     """Serves HTTPS, as a webhook must. The result's `ca` and `ca_file` have the authority to trust."""
-
-    @field_validator("folder")
-    @classmethod
-    def _is_inside(cls, folder: str | None) -> str | None:
-        if folder and leaves_its_folder(folder):
-            raise ValueError(f"'{folder}' is outside the scenario's folder, which is all that a case gets")
-        return folder
 
     @model_validator(mode="after")
     def _serves_something(self) -> Self:
@@ -82,6 +75,10 @@ class Serve(Step):
     @property
     def title(self) -> str:
         return f"serve {self.serve.folder or 'fixed replies'}"
+
+    @property
+    def paths_upwards(self) -> list[str]:
+        return [self.serve.folder] if self.serve.folder and leaves_its_folder(self.serve.folder) else []
 
     @property
     def outlasts_its_turn(self) -> bool:
@@ -122,6 +119,8 @@ class _Handler:
         self._lock = threading.Lock()
         self._sandbox = sandbox
         self._folder = sandbox.workspace.folder / server.folder if server.folder else None
+        if self._folder and not self._folder.resolve().is_relative_to(sandbox.workspace.copies.resolve()):
+            raise Inconclusive(f"'{server.folder}' is not one of the case's folders, so it is not served")
         if self._folder and not self._folder.is_dir():
             raise Inconclusive(f"there is no folder '{server.folder}' to serve")
 
