@@ -87,3 +87,14 @@ def test_cleanup_that_would_disturb_others_gets_a_cluster_of_its_own():
 def test_only_the_cases_folders_are_served():
     scenario("steps: [{serve: ..}]\noutcomes: {buggy: ns != '', fixed: ns == ''}")
     assert "'..' is not one of the case's folders" in run()[0].reason
+
+
+def test_a_command_runs_in_its_dir_and_sees_what_is_copied_into_place():
+    write("scenarios/bug/inner/a.txt", "old")
+    write("scenarios/bug/later/inner/a.txt", "new")
+    scenario("""
+        steps: [{id: before, run: cat a.txt, dir: inner}, {copy: later}, {id: after, run: cat a.txt, dir: inner}]
+        outcomes: {buggy: before.stdout + after.stdout == "oldnew", fixed: ns == ""}
+    """)
+    assert run()[0].observed == "buggy"
+    assert Path("scenarios/bug/inner/a.txt").read_text() == "old"

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
-from kuberepro.base.errors import Crash
+from kuberepro.base.errors import Crash, Inconclusive
 from kuberepro.base.files import is_script
 from kuberepro.base.processes import Group, Process
 from kuberepro.base.watchdog import if_we_die
@@ -86,11 +86,15 @@ class Workspace:
         env: Mapping[str, str] | None = None,
         stdin: str = "",
         *,
+        folder: str = ".",
         is_controller: bool = False,
     ) -> CrashDetector:
         """Starts a program, and gives what follows its process. A controller listens only on loopback."""
         env = self.env | dict(env or {})
-        found = shutil.which(self.folder / argv[0] if "/" in argv[0] else argv[0], path=env["PATH"])
+        cwd = self.folder / folder
+        if not cwd.is_dir() or not cwd.resolve().is_relative_to(self.copies.resolve()):
+            raise Inconclusive(f"'{folder}' is not one of the case's folders, so nothing can run there")
+        found = shutil.which(cwd / argv[0] if "/" in argv[0] else argv[0], path=env["PATH"])
         if not found:
             raise Crash(f"cannot start {argv[0]}: there is no such executable file")
         program, report = Path(found).resolve(), None
@@ -98,7 +102,7 @@ class Workspace:
             report = self._root / f"trace-{len(self._started)}"
             argv = traced(report, str(found), argv, loopback=is_controller)
         process = self._group.start(
-            name, argv, env=env, cwd=self.folder, stdin=stdin, split=not is_controller, own_group=is_controller
+            name, argv, env=env, cwd=cwd, stdin=stdin, split=not is_controller, own_group=is_controller
         )
         detector = CrashDetector(process, report, env["PATH"])
         self._started[detector] = program

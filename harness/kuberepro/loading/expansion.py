@@ -126,11 +126,11 @@ class Expansion:
 
     def _read(self, named: NamedFile) -> None:
         where, name, holds = named
-        if reason := self._why_outside(name) or self._why_not_there(name, may_be_a_folder=holds == "manifests"):
+        if reason := self._why_outside(name) or self._why_not_there(name, holds):
             self._problems.add(where, reason)
             return
         self._named.append(name)
-        if holds == "anything":
+        if holds in ("anything", "files"):
             return
         try:
             if name not in self._parsed:
@@ -155,13 +155,13 @@ class Expansion:
             return None
         return f"'{name}' is not a relative path inside the project, which is {contents.project_of(self._folder)}"
 
-    def _why_not_there(self, name: str, *, may_be_a_folder: bool) -> str | None:
+    def _why_not_there(self, name: str, holds: str) -> str | None:
         if "\n" in name or len(name) > 250:
             return "text here is a file's name; write an inline manifest as YAML, without '|'"
         path = self._folder / name
         if path.is_dir():
-            return None if may_be_a_folder else f"'{name}' is a folder, and a file is needed here"
+            return None if holds in ("manifests", "files") else f"'{name}' is a folder, and a file is needed here"
         if path.is_file():
-            return None
+            return f"'{name}' is a file, and a folder is needed here" if holds == "files" else None
         nearby = path.parent.glob("*") if leaves_its_folder(name) else self._folder.rglob("*")
         return f"there is no file '{name}'{suggestion(name, (str(each.relative_to(self._folder)) for each in nearby))}"

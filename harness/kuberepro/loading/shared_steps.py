@@ -137,11 +137,13 @@ class SharedSteps:
                 step[key] = [self._manifest_item(item, base, key) for item in listed(step[key])]
         if "patch" in step and _is_literal(step.get("with")):
             step["with"] = self._patch(step["with"], base)
-        for key in ("process", "serve"):
+        for key in ("process", "serve", "copy", "dir"):
             if _is_literal(step.get(key)):
                 step[key] = self._name_of(base / step[key])
         if isinstance(server := step.get("serve"), dict) and _is_literal(server.get("folder")):
             step["serve"] = server | {"folder": self._name_of(base / server["folder"])}
+        if "dir" in step:  # the command's arguments start from there
+            return step
         if isinstance(step.get("run"), list):
             step["run"] = [self._argument(word, base) for word in step["run"]]
         elif _is_literal(step.get("run")):

@@ -16,7 +16,7 @@ ParsedFiles = Mapping[str, Any]  # the documents in each file that a scenario na
 class NamedFile(NamedTuple):
     where: Location  # in the step
     name: str
-    holds: Literal["manifests", "a patch", "anything"]
+    holds: Literal["manifests", "a patch", "files", "anything"]
 
 
 class Patched(NamedTuple):

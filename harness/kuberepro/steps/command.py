@@ -29,6 +29,7 @@ class Invocation:
     argv: list[str]
     env: dict[str, str] = field(default_factory=dict)
     stdin: str = ""
+    folder: str = "."
 
 
 class Command:
@@ -81,7 +82,7 @@ class Command:
         sandbox.propagation.rely_on_controllers()
         sandbox.propagation.wait_for_admission()
         self._earlier_failed_requests = len(sandbox.tenant.failed_requests)
-        detector = workspace.start(argv[0], argv, invocation.env, invocation.stdin)
+        detector = workspace.start(argv[0], argv, invocation.env, invocation.stdin, folder=invocation.folder)
         self._process = detector.process
         return detector
 

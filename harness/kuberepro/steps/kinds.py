@@ -15,6 +15,7 @@ KEYS = (
     "request",
     "run",
     "process",
+    "copy",
     "wait",
     "sleep",
     "upgrade",

@@ -37,6 +37,8 @@ class Run(CommandStep):
     """Standard input. Anything but text is sent as JSON."""
     env: dict[str, Text] = {}
     """More environment variables."""
+    dir: str = "."
+    """The folder to run in, as a path from the scenario's folder."""
     background: bool = False
     """Goes on at once. The result grows as the command runs, and `exit` is null until it ends."""
 
@@ -67,7 +69,7 @@ class Run(CommandStep):
 
     @property
     def paths_upwards(self) -> list[str]:
-        return [path for word in (*self.run, *self.env.values()) for path in contents.paths_upwards(word)]
+        return [path for word in (*self.run, *self.env.values(), self.dir) for path in contents.paths_upwards(word)]
 
     @property
     def tools(self) -> tuple[str, ...]:
@@ -103,7 +105,8 @@ def perform(step: Run, context: Context) -> StepResult:
             raise Inconclusive("the command is empty")
         stdin = fill(step.stdin)
         env = {name: as_text(value) for name, value in fill(step.env).items()}
-        return Invocation(list(map(as_text, words)), env, stdin if isinstance(stdin, str) else json.dumps(stdin))
+        text = stdin if isinstance(stdin, str) else json.dumps(stdin)
+        return Invocation(list(map(as_text, words)), env, text, as_text(fill(step.dir)))
 
     command = Command(step, context, invocation)
     if step.background:
