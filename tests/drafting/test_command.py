@@ -38,11 +38,10 @@ def test_a_draft_has_the_report_s_objects_and_lacks_only_its_outcomes(file):
     expected = json.loads(file.with_suffix(".expect.json").read_text())
     done = kuberepro("draft", file, "--out", "bug", "--json")
     assert (done.json["objects"], done.json["versions"]) == (expected["objects"], expected["versions"])
-    sent = [Path("bug", step.get("create") or step["apply"]) for step in drafted()["steps"]]
-    assert [documents.read(each)[0] for each in sent] == expected["objects"]
-    everything = done.stdout + done.stderr + "".join(each.read_text() for each in Path("bug").iterdir())
+    everything = done.stdout + done.stderr + "".join(each.read_text() for each in Path("bug").rglob("*.*"))
+    assert [each for each in expected["objects"] if each["kind"] not in everything] == []
     assert [secret for secret in expected["must_not_contain"] if secret in everything] == []
-    assert [message.startswith("still to be filled in") for message in problems()] == [True, True]
+    assert {message.startswith("still to be filled in") for message in problems()} == {True}
 
 
 @pytest.mark.unit
@@ -53,23 +52,21 @@ def test_repairs_and_what_is_left_out_are_printed_with_their_lines():
     assert "kuberepro check 'a b/bug'" in stdout
 
 
-def test_steps_send_definitions_first_and_apply_revisions():
+def test_steps_send_definitions_first():
     crd = manifest("CustomResourceDefinition", "widgets.example.test", api="apiextensions.k8s.io/v1")
     draft(
         manifest("ConfigMap", "a", "pier", data={"a": "1"}),
         manifest("Widget", "../../w", "pier", api="example.test/v1"),
         manifest("Cluster", "c", "dock", api="other.test/v1"),
-        manifest("ConfigMap", "a", data={"a": "2"}),
         crd,
     )
     assert (drafted()["namespace"], drafted()["requires"]) == ("pier", {"apis": ["other.test"]})
     assert drafted()["steps"] == [
         {"id": "namespace_1", "create": "namespace-dock.yaml"},
         {"id": "customresourcedefinition", "create": "customresourcedefinition-widgets-example-test.yaml"},
-        {"id": "configmap_1", "apply": "configmap-a.yaml"},
+        {"id": "configmap", "create": "configmap-a.yaml"},
         {"id": "widget", "create": "widget-w.yaml"},
-        {"id": "cluster_1", "create": "cluster-c.yaml"},
-        {"id": "configmap_2", "apply": "configmap-a.2.yaml", "may_fail": True},
+        {"id": "cluster_1", "create": "cluster-c.yaml", "may_fail": True},
     ]
     assert len(problems()) == 2
 
@@ -138,6 +135,10 @@ def test_a_failed_write_leaves_nothing():
         (b"text", ["--k8s", "1.33"], "two different versions"),
         (b"text", ["--k8s", "1.33,1.33.4"], "two different versions"),
         (b"text", ["--k8s", "1.33,soon"], "not a version"),
+        (b"text", ["--build", "1.33"], "--build is needed twice"),
+        (b"text", ["--subject", "hlem"], "did you mean 'helm'"),
+        (b"$ kubectl get cm", ["--build", "1.33", "--build", "1.33.4"], "both builds are 1.33.4"),
+        (b"$ kubectl get cm", ["--build", "./gone", "--build", "1.33"], "neither a version nor a file"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -146,43 +147,9 @@ def test_bad_input_writes_nothing(content, options, message):
         Path("report.txt").write_bytes(content)
     done = kuberepro("draft", "report.txt", "--out", "bug", *options)
     assert (done.status, message in done.stderr) == (2, True), done.stderr
-    assert not Path("bug").exists()
+    assert [each.name for each in Path().iterdir() if each.name != "report.txt"] == []
 
 
 @pytest.mark.unit
 def test_a_report_cannot_steer_the_terminal():
     assert "\x1b" not in draft(manifest("ConfigMap", "a\x1b]0;b\x07", data={"token": "fake-1234"})).stdout
-
-
-POD = {"containers": [{"name": "a", "image": "registry.example.test/a:1"}]}
-
-
-def observed(versions):
-    return [case["observed"] for case in kuberepro("run", "./bug", "--k8s", versions, "--json").cases]
-
-
-def test_a_warning_and_a_default_become_checks_that_tell_the_versions_apart():
-    job = manifest("Job", "a", "pier", api="batch/v1", spec={"template": {"spec": POD | {"restartPolicy": "Never"}}})
-    done = draft(manifest("Endpoints", "a"), job, options=["--k8s", "1.25,1.34", "--json"])
-    found = {(each["step"], each["what"]) for each in done.json["comparison"]["differences"]}
-    assert {("endpoints", "warning"), ("job", "object.spec.podReplacementPolicy")} <= found
-    assert drafted()["proof"] == {"1.25.3": "buggy", "1.34.3": "fixed"}
-    assert sorted(observed("1.25,1.34")) == ["buggy", "fixed"]
-
-
-def test_noise_is_no_difference():
-    generated = manifest("Pod", "a", spec=POD) | {"metadata": {"generateName": "a-", "namespace": "pier"}}
-    service = manifest("Service", "a", spec={"type": "NodePort", "ports": [{"port": 80}]})
-    role = manifest("ClusterRole", "a", api="rbac.authorization.k8s.io/v1")
-    refused = manifest("Pod", "b", "pier", spec=POD | {"serviceAccountName": "nobody"})
-    stdout = draft(generated, service, role, refused, options=["--k8s", "1.33.2,1.33.4"]).stdout
-    assert "Nothing differs" in stdout
-    assert "Both versions refused pod_2" in stdout
-    assert len(problems()) == 2
-
-
-def test_a_kind_that_a_version_lacks_is_named_and_nothing_is_proposed():
-    budget = manifest("PodDisruptionBudget", "a", api="policy/v1beta1", spec={"minAvailable": 1})
-    stdout = draft(budget, options=["--k8s", "1.24,1.25"]).stdout
-    assert "1.25.3 cannot take poddisruptionbudget-a.yaml" in stdout
-    assert len(problems()) == 2

@@ -1,63 +1,148 @@
-"""A proposed check holds for the answer that it was made from, and never for the other version's."""
+"""A proposed check holds for the answers that it was made from, and never for the other build's."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kuberepro.drafting import differences
+from kuberepro.drafting import report
+from kuberepro.drafting.comparing.comparison import Trial, conclude
+from kuberepro.drafting.comparing.observation import Observation
+from kuberepro.drafting.comparing.symptoms import Symptoms
+from kuberepro.drafting.planning.plan import plan
 from kuberepro.scenario import expressions
 
 pytestmark = pytest.mark.unit
 
-texts = st.lists(st.sampled_from(["is invalid", '"a"', "\\", "x" * 210, "NS", ": ", "\n", "é"]), max_size=4).map(
-    "".join
-)
+COMMAND = "```\n$ kubectl get widget a -o yaml\n{}```\n"
+OBJECT = '{"apiVersion": "v1", "kind": "Widget", "metadata": {"name": "a"}}'
+PHRASES = ["is invalid", '"a"', "\\", "x" * 210, "kr-draft-0a1b2c", ": ", "\n", "\n", "é", "size: 1", "size: 10"]
+
+texts = st.lists(st.sampled_from(PHRASES), max_size=6).map("".join)
 keys = st.sampled_from(["a", "in", "namespace", "a.b/c", "1"])
-leaves = st.sampled_from([None, 0, 2, 2.5, "", "a", "NS", "(( ns ))"])
+leaves = st.sampled_from([None, 0, 2, 2.5, "", "a", "(( ns ))"])
 trees = st.recursive(leaves, lambda inner: st.lists(inner, max_size=2) | st.dictionaries(keys, inner, max_size=2))
 answers = st.builds(
     lambda code, message, warnings, spec: {
         "code": code,
-        "message": message if code > 300 else "",
+        "message": message,
         "warnings": warnings,
         "object": {"spec": spec},
     },
-    st.sampled_from([201, 201, 201, 422, 422, 403]),
+    st.sampled_from([201, 201, 201, 422, 403]),
     texts,
     st.lists(texts, max_size=2),
     trees,
 )
 
 
-def holds(check, answer):
+def ran(exit=0, stdout="", stderr=""):
+    return {"exit": exit, "stdout": stdout, "stderr": stderr}
+
+
+def compared(text, old, new, objects=({}, {}), logs=("", "")):
+    """`old` and `new` are the results of the report's one step. A list of two stands for tries that differ."""
+    read = report.read(text.encode(), "report")
+    planned = plan(read)
+    (step,) = planned.steps
+
+    def trial(build, results, side):
+        tries = results if isinstance(results, list) else [results, results]
+        log = {"kube-controller-manager": logs[side]}
+        return Trial(build, [Observation("ns", {step.id: each}, objects[side], "", log) for each in tries])
+
+    return conclude(planned, Symptoms(read), trial("1.0.0", old, 0), trial("2.0.0", new, 1))
+
+
+def holds(checks, step, answer):
     try:
-        return expressions.evaluate(check, {"step": answer}) is True
+        return all(expressions.evaluate(check["that"], {step: answer}) is True for check in checks)
     except expressions.ExpressionError:
         return False
 
 
-@given(answers, answers)
-def test_each_check_holds_on_its_own_side_only(old, new):
-    for each in differences.between("step", differences.quiet(old, "NS"), differences.quiet(new, "NS")):
+def assert_each_tells_them_apart(text, old, new):
+    for each in compared(text, old, new).differences:
         if each.checks:
-            assert [holds(check, answer) for check in each.checks for answer in (old, new)] == [
-                True,
-                False,
-                False,
-                True,
-            ]
+            truths = [holds(checks, each.step, answer) for checks in each.checks for answer in (old, new)]
+            assert truths == [True, False, False, True]
 
 
-def test_two_refusals_are_told_apart_by_their_messages():
-    old, new = ({"code": 422, "message": text, "warnings": [], "object": {}} for text in ("bad", "bad; use a name"))
-    [difference] = differences.between("step", old, new)
-    assert [holds(check, new) for check in difference.checks] == [False, True]
+@given(answers, answers)
+def test_each_check_of_a_request_holds_on_its_own_side_only(old, new):
+    assert_each_tells_them_apart(OBJECT, old, new)
 
 
-def test_what_changes_between_two_tries_is_no_difference():
-    def tried(*ports):
-        results = ({"code": 201, "message": "", "warnings": [], "object": {"port": port}} for port in ports)
-        return differences.steady(*results)
+@given(*[st.builds(ran, st.sampled_from([0, 0, 1]), texts, texts)] * 2)
+def test_each_check_of_a_command_holds_on_its_own_side_only(old, new):
+    assert_each_tells_them_apart(COMMAND.format(""), old, new)
 
-    assert list(differences.between("step", tried(30001, 30002), tried(30003, 30003))) == []
-    assert len(list(differences.between("step", tried(30001, 30001), tried(30003, 30003)))) == 1
+
+QUOTING = "It fails\n" + COMMAND.format("error: the widget has no left wheel\n")
+WHEEL, OTHER = "error: the widget has no left wheel\n", "error: something else went wrong\n"
+
+
+def test_the_quoted_error_is_preferred_to_what_comes_before_it():
+    found = compared(QUOTING, ran(1, stderr=f"a flag is deprecated\n{WHEEL}"), ran(stdout="kind: Widget\n"))
+    assert found.outcomes == {
+        "buggy": [{"that": "get.exit == 1"}, {"that": f'get.stderr.contains("{WHEEL.strip()}")'}],
+        "fixed": [{"that": "get.exit == 0"}, {"that": 'get.stdout.contains("kind: Widget")'}],
+    }
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        (ran(1, stderr=WHEEL), ran(1, stderr=OTHER), "2.0.0 fails too"),
+        (ran(2, stderr=WHEEL), ran(1, stderr=OTHER), "2.0.0 fails too"),
+        (ran(1, stderr=OTHER), ran(stdout="widget"), "appears on neither side"),
+        (ran(stdout="wheel: left"), ran(stdout="wheel: right"), "appears on neither side"),
+        (ran(1, stderr=WHEEL), ran(1, stderr=WHEEL), "appears on both sides"),
+        (ran(stdout="widget"), ran(1, stderr=WHEEL), "wrong order"),
+        ([ran(1, stderr=WHEEL), ran()], ran(stdout="widget"), "no check tells them apart"),
+    ],
+)
+def test_nothing_is_proposed_unless_the_quoted_error_goes_away(old, new, reason):
+    found = compared(QUOTING, old, new)
+    assert (found.outcomes, reason in found.reason) == ({}, True), found.reason
+
+
+@pytest.mark.parametrize(
+    ("title", "old", "new", "is_proposed"),
+    [
+        ("The colour is lost", ran(stdout="a: 1\n"), ran(stdout="a: 1\ncolour: red\n"), True),
+        ("The colour is lost", ran(stdout="a: 1\n"), ran(stdout="a: 1\nnewDefault: 5\n"), False),
+        ("The colour is lost", ran(stdout="a: 1\n"), ran(stdout="a: 1\n", stderr="Warning: colour is old\n"), False),
+        ("The colour is lost", ran(1, stderr=OTHER), ran(stdout="a: 1\n"), False),
+        ("Getting a widget fails", ran(1, stderr=OTHER), ran(stdout="a: 1\n"), True),
+        ("Getting a widget fails", ran(1, stderr="error: unknown flag: -o\n"), ran(stdout="a: 1\n"), False),
+        ("Getting a widget fails", ran(stdout="a: 1\n"), ran(1, stderr=OTHER), False),
+        ("A bad widget should be rejected", ran(stdout="a: 1\n"), ran(1, stderr=OTHER), True),
+        ("The port is wrong", [ran(stdout="port: 1\n"), ran(stdout="port: 2\n")], ran(stdout="port: 3\n"), False),
+    ],
+)
+def test_with_nothing_quoted_only_what_the_report_speaks_of_is_proposed(title, old, new, is_proposed):
+    assert bool(compared(f"{title}\n{COMMAND.format('')}", old, new).outcomes) == is_proposed
+
+
+def test_expected_output_picks_the_change():
+    text = f"It is wrong\n{COMMAND.format('b: 1')}\nExpected output:\n```\nb: 2\n```".replace("1```", "1\n```")
+    found = compared(text, ran(stdout="aa: 1\nsame\nb: 1\n"), ran(stdout="aa: 2\nsame\nb: 2\n"))
+    assert [check["that"] for check in found.outcomes["fixed"][1:]] == [
+        'get.stdout.contains("b: 2")',
+        '!get.stdout.contains("b: 1")',
+    ]
+
+
+def test_objects_are_compared_after_the_controllers_have_acted():
+    objects = [{"widgets/a": {"status": {"wheels": count, "newField": count}}} for count in (3, 4)]
+    found = compared(f"It has too few wheels\n{COMMAND.format('')}", ran(), ran(), objects)
+    assert found.outcomes == {
+        "buggy": [{"get": "widgets/a", "that": "self.status.wheels == 3"}],
+        "fixed": [{"get": "widgets/a", "that": "self.status.wheels == 4"}],
+    }
+
+
+def test_a_quoted_error_is_found_in_a_log():
+    found = compared(QUOTING, ran(), ran(), logs=(f"E0102 10:11:12.000001 7 w.go:5] {WHEEL}", "all is well\n"))
+    check = f'self.contains("{WHEEL.strip()}")'
+    assert found.outcomes["fixed"] == [{"log": "kube-controller-manager", "that": f"!{check}", "for": "5s"}]

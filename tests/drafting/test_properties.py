@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kuberepro.base import documents
-from kuberepro.drafting import composing, output, report, steps
+from kuberepro.drafting import composing, output, report
+from kuberepro.drafting.planning.plan import plan
 from kuberepro.scenario import expressions
 
 TRICKY = [
@@ -66,6 +67,7 @@ FRAGMENTS = [
     *("apiVersion: v1", "kind: Secret", "kind: List", "metadata:", "name: a", "namespace: b", "data:", "items:", "uid: 1"),
     *("metadata: {name: a}", "\n", "\n", "\n", "\n  ", "\n- ", "\n• ", "> ", "\xa0", "\t", " ", "|", "{", "}", "[", '"', "“"),
     *("```", "{code}", "<!--", "-->", "---", "...", "&a ", "*a", "#", ":", "(( ns ))", '{"kind":', "!!binary ", "\x01"),
+    *("\n$ kubectl apply -f ", "\ncat <<EOF > ", "\nEOF\n", "a.yaml", "../", "\nhelm template a .", "\\", "'", "\u2028", "-"),
 ]  # fmt: skip
 
 
@@ -106,8 +108,10 @@ def test_objects_survive_any_mix_of_shapes(sent, write, separator, wrap, prefix,
 def test_any_text_gives_files_that_parse(parts, after_a_manifest):
     start = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: a\n" if after_a_manifest else "Text\n"
     read = report.read((start + "".join(parts)).encode(), "report")
-    for text in composing.files(read, steps.plan(read.objects), None).values():
-        assert len(documents.parse(text.encode(), Path("file"))) == 1
+    shown = {each.text for each in (*read.files, *(command.stdin for command in read.commands if command.stdin))}
+    for name, text in composing.files(read, plan(read), None).items():
+        assert ".." not in name.split("/") and not name.startswith("/")
+        assert text in shown or len(documents.parse(text.encode(), Path("file"))) == 1
 
 
 @given(st.text("abcXYZ019+/=-_ :$", min_size=4, max_size=20), st.sampled_from(WRAPPERS))
@@ -117,7 +121,7 @@ def test_a_secret_s_value_is_in_no_file(middle, wrap):
     sent = [head | {"kind": "Secret", "stringData": {"a": value}}, head | {"kind": "Widget", "spec": [f"x={value};"]}]
     read = report.read(f"It refuses {value} at once\n{wrap(yaml.safe_dump_all(sent))}".encode(), "report")
     assert len(read.objects) == 2
-    assert value not in repr(read) + "".join(composing.files(read, steps.plan(read.objects), None).values())
+    assert value not in repr(read) + "".join(composing.files(read, plan(read), None).values())
 
 
 OPEN = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n"
@@ -139,6 +143,12 @@ LONG = {
     "fences": ("", "```{code:<pre"),
     "commands": ("$ ", "kubectl get -o yaml "),
     "short lines": ("", "data:\n"),
+    "many commands": ("", "$ kubectl apply -f a%d.yaml\n"),
+    "open quotes": ("", "$ kubectl get 'a\n$ kubectl get \"b\n"),
+    "heredocs": ("", "cat <<EOF > a%d.yaml\na: b\nEOF\n"),
+    "names": ("```\n", "# a%d.yaml\nresources: [a.yaml]\n"),
+    "blocks": ("", "See `helm lint a` in a%d.yaml\n```\na: {{ .Values.b }}\n```\n"),
+    "stars": (OPEN + "  a: ", "**a *"),
 }
 
 
@@ -150,7 +160,7 @@ def test_time_grows_in_proportion_to_size(name):
         text = start + "".join(unit.replace("%d", str(n)) for n in range(size // len(unit))) + "x:\n-->\n" + OPEN
         began = time.process_time()
         read = report.read(text.encode(), "report")
-        composing.files(read, steps.plan(read.objects), None)
+        composing.files(read, plan(read), None)
         return time.process_time() - began
 
     # Eight times the text would take a quadratic search 64 times as long.

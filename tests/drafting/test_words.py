@@ -6,7 +6,8 @@ import json
 import pytest
 
 from kuberepro.base.errors import BadInput
-from kuberepro.drafting import report, secrecy
+from kuberepro.drafting import report
+from kuberepro.drafting.reading import secrecy
 
 pytestmark = pytest.mark.unit
 

@@ -1,4 +1,4 @@
-"""What the search of a report gives: pieces that may be manifests, and notes for the user."""
+"""What the search of a report gives: pieces that may be manifests, files, commands, and notes for the user."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -14,6 +14,17 @@ class Reason(StrEnum):
     FRAGMENT = "it is a fragment, not a complete object"
     DIFF = "it is a diff"
     DESCRIBED = "it is describe output"
+    CUT = "the text seems cut here"
+
+
+class Section(StrEnum):
+    """What a part of a report is about, as its heading says."""
+
+    OTHER = "other"
+    REPRODUCTION = "reproduction"
+    EXPECTED = "expected"
+    WORKAROUND = "workaround"
+    REPLY = "reply"
 
 
 @dataclass(frozen=True, order=True)
@@ -31,6 +42,45 @@ class Piece:
     introduction: str = ""  # the command or sentence just before it
     repairs: dict[str, int] = field(default_factory=dict)  # each with the first line that needed it
     flaw: str | None = None  # why it cannot be used, if that shows before it is parsed
+    last_line: int = 0
+
+
+@dataclass
+class ShownFile:
+    """A block of the report that is a file, or may be one."""
+
+    line: int
+    last_line: int
+    text: str
+    path: str | None = None  # as the report gives it; None for a block with no name
+    introduction: str = ""
+    named_at: int = 0  # the line that names it, or else its first
+    flaw: str | None = None
+
+    def covers(self, line: int) -> bool:
+        return self.line <= line <= self.last_line
+
+
+@dataclass
+class Command:
+    """One command line, as the reporter typed it."""
+
+    line: int
+    text: str
+    stdin: ShownFile | None = None  # its heredoc
+    output: range = range(0)  # the lines that it printed
+    is_inline: bool = False  # it stands inside a sentence
+    section: Section = Section.OTHER
+    folder: str = "."  # where earlier `cd` commands have led
+
+
+@dataclass(frozen=True)
+class Quote:
+    """A line that the report gives as output."""
+
+    line: int
+    text: str
+    is_expected: bool  # it is what should have been printed, and not what was
 
 
 @dataclass

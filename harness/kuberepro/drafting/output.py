@@ -10,6 +10,10 @@ from kuberepro.base import scalars
 from kuberepro.base.errors import BadInput
 
 
+class OnOneLine(list[str]):
+    """A list that is written in brackets."""
+
+
 class _Dumper(yaml.CSafeDumper):
     def ignore_aliases(self, data: Any) -> bool:
         return True
@@ -26,6 +30,9 @@ def _represent_text(dumper: _Dumper, text: str) -> yaml.ScalarNode:
 
 
 _Dumper.add_representer(str, _represent_text)
+_Dumper.add_representer(
+    OnOneLine, lambda dumper, words: dumper.represent_sequence("tag:yaml.org,2002:seq", words, True)
+)
 
 
 def dump(tree: Any) -> str:
@@ -44,13 +51,14 @@ def write(folder: Path, files: dict[str, str]) -> None:
     require_room(folder)
     try:
         with ExitStack() as undo:
-            for each in reversed([folder, *folder.parents]):
-                if not each.is_dir():
-                    each.mkdir()
-                    undo.callback(each.rmdir)
             for name, text in files.items():
-                with (folder / name).open("x", encoding="utf-8", newline="\n") as stream:
-                    undo.callback((folder / name).unlink)
+                file = folder / name
+                for each in reversed(file.parents):
+                    if not each.is_dir():
+                        each.mkdir()
+                        undo.callback(each.rmdir)
+                with file.open("x", encoding="utf-8", newline="\n") as stream:
+                    undo.callback(file.unlink)
                     stream.write(text)
             undo.pop_all()
     except OSError as error:

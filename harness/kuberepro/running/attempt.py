@@ -145,6 +145,8 @@ class Attempt:
             result.steps.append(StepRecord(title, "passed", result.started, time.time() - result.started))
             self._began_steps = True
             self._steps.run_all(may_skip=not case.is_proof(self._environment.cluster.version))
+        if case.inspect:
+            case.inspect(sandbox)
         result.steps.append(record := StepRecord("watch the outcomes", "inconclusive", time.time(), 0))
         try:
             outcome = verdict.decide(sandbox, case.settle)

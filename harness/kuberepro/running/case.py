@@ -2,12 +2,14 @@
 
 import hashlib
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 from kuberepro.backends.cluster import ClusterSpec
 from kuberepro.base import versions
 from kuberepro.downloads import packages
+from kuberepro.engine.sandbox import Sandbox
 from kuberepro.results.record import CONTROL, PULL_HINT, Result, Role
 from kuberepro.scenario import builds, manifests
 from kuberepro.scenario.builds import Build
@@ -31,6 +33,7 @@ class Case:
     skip: str | None = None  # known before any cluster starts
     solitary: bool = False  # each attempt gets a new cluster
     baseline: str | None = None  # for a candidate: the name of the case that it is compared with
+    inspect: Callable[[Sandbox], None] | None = None  # called after the steps of each attempt, as `draft` looks around
 
     @cached_property
     def driver(self) -> Driver:

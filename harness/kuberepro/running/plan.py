@@ -113,7 +113,10 @@ class Planner:
         return sorted(found, key=versions.parse)
 
     def at_version(self, scenario: Scenario, version: str) -> Case:
-        build = self._runnable(scenario, Build.release(version))
+        return self.with_build(scenario, self._runnable(scenario, Build.release(version)))
+
+    def with_build(self, scenario: Scenario, build: Build) -> Case:
+        """The case of this build, on the cluster that `prove` would give it."""
         return self.case(scenario, build, self._beside(scenario, build, self.versions_for(scenario)[0]))
 
     def at_commit(self, scenario: Scenario, commit: str) -> Case:

@@ -25,6 +25,9 @@ FIELD_NAME = re.compile(r"[a-z][\w./-]*")
 FENCE = re.compile(r"(?:`{3,}+|~{3,}+)[\w +=-]*|\{(?:code|noformat)(?::[^}]*)?\}|(?:</?(?:pre|code)\b[^<>]*>)+")
 SEPARATOR = re.compile(r"(?:-{3,}|[\u2013\u2014]-?)(?: +#.*)?")
 PROMPT = re.compile(r"(?:\S{0,80}(?: \S{1,80}){0,2})?[$%❯➜] |\[[^\]]{1,120}\][#$] ?|#? ?(?:kubectl|oc|helm|k|cat) ")  # noqa: RUF001
+# `cat` of a file that has no final newline leaves the shell's prompt on the file's last line.
+GLUED_PROMPT = re.compile(r"(?:\[[\w.-]{1,32}@[^\]]{1,120}\]|[a-z][\w.-]{0,31}@[\w.-]{1,63}:[~/]\S{0,120})[$#](?: |$)")
+FENCE_MARK = re.compile(r"`{3,}|^~{3,}|\{(?:code|noformat)\b|</?pre\b")
 BLOCK_SCALAR = re.compile(r"(?:[&!]\S+ +)*[|>][-+1-9]{0,2}(?: +#.*)?")
 PROSE_KEY = re.compile(
     r"(?i)error|warning|notes?|n\.?b\.?|p\.?s\.?|edit|update|result|expected|actual|output|thanks|fyi|btw|question|"

@@ -2,13 +2,12 @@
 
 import re
 
-from kuberepro.drafting import repairs, syntax
-from kuberepro.drafting.block_reader import Block, Start
 from kuberepro.drafting.findings import Piece, Reason
-from kuberepro.drafting.syntax import MAP_KEYS, SPACES
+from kuberepro.drafting.reading import repairs, syntax
+from kuberepro.drafting.reading.block_reader import Block, Start
+from kuberepro.drafting.reading.syntax import MAP_KEYS, SPACES
 
 _FIRST = re.compile(rf"""(?<![\w.])(?:apiVersion|kind):[{SPACES}]++["'“]?[\w./-]++["'”]?[{SPACES}]*+(?:#.*)?$""")
-_FENCE_MARK = re.compile(r"`{3,}|^~{3,}|\{(?:code|noformat)\b|</?pre\b")
 
 
 def find(lines: list[str]) -> tuple[list[Piece], list[str]]:
@@ -31,13 +30,13 @@ def find(lines: list[str]) -> tuple[list[Piece], list[str]]:
                 lead = text.removesuffix(start.text.strip()).strip()
                 above = syntax.bare(rest[index - 1]) if index else ""
                 pieces.append(_introduced(block, f"{introduction} {lead}".strip(), above, adjacent))
-                end = max(block.end, index + 1)
-                fenced ^= sum(len(_FENCE_MARK.findall(each)) for each in (lead, rest[end - 1])) % 2 == 1
+                end = block.piece.last_line = max(block.end, index + 1)
+                fenced ^= sum(len(syntax.FENCE_MARK.findall(each)) for each in (lead, rest[end - 1])) % 2 == 1
                 rest[index:end] = [lead] + [""] * (end - index - 1)
                 index, adjacent, opening = end, True, start.opening
                 continue
         if text and not text.startswith("# Source:"):
-            marks = len(_FENCE_MARK.findall(text))
+            marks = len(syntax.FENCE_MARK.findall(text))
             fenced ^= marks % 2 == 1
             if syntax.FENCE.fullmatch(text):
                 introduction, opening = introduction if fenced else "", text
@@ -87,7 +86,7 @@ def _start(lines: list[str], index: int, opening: str, fenced: bool) -> Start | 
         next_key = syntax.entry(following.strip(SPACES).translate(repairs.PLAIN_SPACES))[1]
         if syntax.is_top_key(next_key) and not first[0].startswith(next_key) and not following.strip().startswith("-"):
             opening = f"{opening} {lead}" if lead.strip() else opening
-            fenced ^= len(_FENCE_MARK.findall(lead)) % 2 == 1
+            fenced ^= len(syntax.FENCE_MARK.findall(lead)) % 2 == 1
             return Start(index, first[0], syntax.indentation(following), next_depth, opening, fenced)
     if not text.startswith(key) or not syntax.is_top_key(key) or value.endswith(","):
         return None

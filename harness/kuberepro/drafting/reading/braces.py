@@ -2,8 +2,8 @@
 
 import re
 
-from kuberepro.drafting import repairs, syntax
 from kuberepro.drafting.findings import Piece, Reason
+from kuberepro.drafting.reading import repairs, syntax
 
 _UNCLOSED = "its braces never close"
 _OPENING = re.compile(r"""\{\s*+(?:["“”][\w$./-]++["“”]\s*+:|(?:apiVersion|kind|metadata):\s)""")
@@ -36,6 +36,7 @@ def find(lines: list[str]) -> tuple[list[Piece], list[str]]:
         introduction = next((each for each in reversed(before) if not syntax.FENCE.fullmatch(each.strip())), "")
         piece = Piece(line, text[start:position], introduction)
         pieces.append(_repaired(piece) if end else Piece(line, text[start : start + 300], flaw=_UNCLOSED))
+        pieces[-1].last_line = line + text.count("\n", start, position)
         if syntax.quote_depth(lines[line - 1]):
             piece.repairs[repairs.MARKS_REPAIR] = line
         rest += [text[copied:start], "\n" * text.count("\n", start, position)]

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import parse_qs, urlsplit
 
-from kuberepro.drafting import repairs, syntax
+from kuberepro.drafting.reading import repairs, syntax
 
 _V = r"v?(?P<version>\d{1,2}\.\d{1,3}\.\d{1,3})(?!\.?\d)"
 _INFO = r"""(?:version\.Info\{[^{}]{0,80}?GitVersion: ?["“])?"""
@@ -17,6 +17,8 @@ _TOOL_GAP = rf"(?!:v?\d)(?:{_MARKUP}|{_WORDS}){{1,60}}+"
 _GAP = rf"(?!:v?\d)(?:{_MARKUP}|{_WORDS}|\)|\b(?:server|cluster|on|running|runs)\b){{1,60}}+"
 _KUBERNETES = "kubernetes|k8s|k3s|rke2|microk8s|eks|gke|aks|kube-apiserver|api server"
 _OPENSHIFT = "openshift(?: container platform)?|ocp|okd"
+# A version that stands before its name, as in "1.29.4 of Kubernetes", unless it is that of a client before it.
+_BEFORE = rf"{_ALONE}(?<!kubectl )(?<!client )(?<!oc ){_V}[^\s,;]{{0,40}}+(?<!\.) (?:(?:version )?of |version |\()?"
 
 # In order of trust: what a tool printed, then a label or a sentence, then what is only likely.
 _SOURCES = [
@@ -34,6 +36,8 @@ _SOURCES = [
     ("openshift", rf"{_ALONE}(?:{_OPENSHIFT}){_GAP}{_V}"),
     ("client", rf"{_ALONE}(?:(?:kubectl|oc)(?: client| cli)?|openshift client){_TOOL_GAP}{_V}"),
     ("helm", rf"{_ALONE}helm(?: client)?{_TOOL_GAP}{_V}"),
+    ("kubernetes", rf"{_BEFORE}(?:{_KUBERNETES})\b(?! client)"),
+    ("openshift", rf"{_BEFORE}(?:{_OPENSHIFT})\b(?! client)"),
     ("server", rf"{_ALONE}(?:server|cluster|control plane){_GAP}{_V}"),
     ("client", rf"(?:^|[(,;] ?|\b(?:the|and) )client{_TOOL_GAP}{_V}"),
     ("server", rf"{_ALONE}{_V}\S{{0,40}}+ (?:cluster|server|API server|control plane)\b"),
@@ -56,7 +60,7 @@ _FORM = re.compile(
     r"summary|issue|problem|hi(?: all| there| team| folks)?|hello(?: all)?)(?:[\s*]*[:?,!.][\s*:]*|[\s*]*$)"
 )
 _NOT_A_SENTENCE = re.compile(
-    r"(?i)[/<{|]|(?:from|to|cc|date|sent):|on .* wrote:|\S+(?: \S+)? version\b|\S+ v?\d[\d.]+$"
+    r"(?i)[/<{|]|(?:from|to|cc|date|sent):|on .* wrote:|\S+(?: \S+)? version\b|\S+ v?\d[\d.]+$|labels:|.* · "
 )
 
 
@@ -111,6 +115,8 @@ def title(lines: list[str]) -> str:
         return " ".join(labelled["title"].split())
     for line in head:
         text = re.sub(r"^(?:h\d\. |[#*•\s]+)", "", line)
+        if line.startswith("# ") and len(text.split()) >= 3 and not _FORM.match(text):
+            return " ".join(text.split())
         if form := _FORM.match(text):
             text = text[form.end() :]
         if syntax.PROMPT.match(text) or syntax.FENCE.fullmatch(text) or _NOT_A_SENTENCE.match(text):

@@ -9,6 +9,7 @@ from typing import Any
 
 from kuberepro.base.errors import BadInput
 from kuberepro.base.redaction import LAST_APPLIED, REDACTED, Redactor
+from kuberepro.drafting import output
 from kuberepro.drafting.findings import Found
 from kuberepro.scenario import manifests
 
@@ -36,6 +37,10 @@ _SHAPED = re.compile(
            | (?:[Pp]assword|[Tt]oken)\ (?:is\ |was\ )?["'`]?(?P<in_prose>(?=\S{0,40}\d)[^\s"'`,]{7,}\w)
            | (?P<aws>A[KS]IA[A-Z0-9]{16}) | (?P<forge>(?:gh[pousr]_|github_pat_|glpat-|xox[abp]-)[\w-]{20,}+)"""
 )
+_SECRET_DATA = re.compile(r"""((?:stringData|/?data)\\?"\s*+:\s*+\{)([^{}]*+)""")
+_JSON_VALUE = re.compile(r"""(:\s*+\\?")[^"\\]++""")
+_DATA_SECTION = re.compile(r"(?m)^( *+)(?:stringData|data)(?::| = \{) *+\n((?:(?:\1 [^\n]*+|\{\{[^\n]*+)?\n)*+)")
+_DATA_LINE = re.compile(r"""(?m)^( ++(?:"?[\w.-]++"?(?::| ++=) ++)?"?)(?!\{\{|[|>]|var\.|[\w.-]++:$)([^"\n]++)""")
 _REFERENCE = re.compile(r"\$(?=[A-Z])")
 _IDENTIFYING = re.compile(
     r"apiVersion|kind|type|key|image|namespace|name|.*(?:Name|Path|Secret)|labels|matchLabels|selector"
@@ -64,6 +69,22 @@ class Censor:
         hidden = {False: _hide(list(texts[False]), self._values), True: _hide(list(texts[True]), self._certain)}
         return _map_strings(blanked, lambda text, is_name: hidden[is_name][text]), [hidden[False][w] for w in words]
 
+    def clean_command(self, text: str) -> str:
+        """A command line. One that is about a Secret may have the Secret's data as JSON."""
+        if "secret" in text.lower():
+            text = _SECRET_DATA.sub(lambda data: data[1] + _JSON_VALUE.sub(rf"\1{_ENCODED}", data[2]), text)
+        return text
+
+    def clean_file(self, text: str, trees: list[Any]) -> str:
+        """A file's text, which stays as it is unless it has a secret. `trees` is empty if it is not plain YAML."""
+        if not trees:
+            if re.search(r"kind: Secret|kubernetes_secret", text):
+                text = _DATA_SECTION.sub(_without_data, text)
+            return _hide([text], self._values)[text]
+        comments = "\n".join(re.findall(r"#.*", text))
+        cleaned, (cleaned_comments,) = self.clean(trees, [comments])
+        return text if (cleaned, cleaned_comments) == (trees, comments) else "---\n".join(map(output.dump, cleaned))
+
     def _learn(self, value: str, *, certain: bool) -> None:
         # A value as short as "1" or "true" gives nothing away where it has no label, and is everywhere.
         if len(value := value.strip()) >= 6 and not _NO_SECRET.fullmatch(value) and value.count("\n") < 200:
@@ -83,6 +104,8 @@ class Censor:
         for key, value in tree.items():
             if tree.get("kind") == "Secret" and key in ("data", "stringData") and value:
                 copy[key] = self._blank_data(value, encoded=key == "data")
+            elif key == "secretGenerator" and isinstance(value, list):
+                copy[key] = list(map(self._blank_generator, value))
             elif _is_secret(tree.get("name") if key == "value" else key, value) and not self._names_secret(key, value):
                 copy[key] = self._replace(value)
             else:
@@ -99,6 +122,12 @@ class Censor:
         self._learn(str(value), certain=True)
         return REDACTED
 
+    def _blank_generator(self, generator: Any) -> Any:
+        if not isinstance(generator, dict) or not isinstance(generator.get("literals"), list):
+            return generator
+        pairs = (str(each).partition("=") for each in generator["literals"])
+        return generator | {"literals": [f"{key}={self._replace(value)}" for key, _, value in pairs]}
+
     def _blank_data(self, data: Any, *, encoded: bool) -> Any:
         if not isinstance(data, dict):
             return REDACTED
@@ -110,6 +139,11 @@ class Censor:
                 self._learn(form, certain=bool(_SECRET_KEY.search(key)))
         blank = _ENCODED if encoded else REDACTED
         return {key: value if _is_parameter(value) else blank for key, value in data.items()}
+
+
+def _without_data(section: re.Match[str]) -> str:
+    head = section[0].removesuffix(section[2])
+    return head + _DATA_LINE.sub(rf"\g<1>{_ENCODED}", section[2])
 
 
 def _is_parameter(value: Any) -> bool:

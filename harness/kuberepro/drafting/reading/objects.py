@@ -108,7 +108,7 @@ def _parse(piece: Piece) -> tuple[list[Any], str | None]:
         problem = error.problems[0]
         message = re.sub(r"(?<=on line )\d+", lambda line: str(piece.line + int(line[0]) - 1), problem.message)
         return [], f"line {piece.line + problem.line - 1}: {message}"
-    if "*" in piece.text and _exceeds(trees, 20 * len(piece.text) + 10_000):
+    if expands_too_much(piece.text, trees):
         return [], "its aliases expand to more than 20 times its size"
     return trees, None
 
@@ -126,8 +126,10 @@ def _with_item_kinds(tree: Any) -> Any:
     return tree
 
 
-def _exceeds(tree: Any, budget: int) -> bool:
-    waiting = [tree]
+def expands_too_much(text: str, trees: list[Any]) -> bool:
+    """Whether the aliases in the text make it more than 20 times as large."""
+    budget = 20 * len(text) + 10_000
+    waiting: list[Any] = [trees] if "*" in text else []
     while waiting and budget >= 0:
         value = waiting.pop()
         budget -= 1 + (len(value) if isinstance(value, str | list | dict) else 0)

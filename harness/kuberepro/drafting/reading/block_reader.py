@@ -4,9 +4,9 @@ import html
 import re
 from dataclasses import dataclass
 
-from kuberepro.drafting import repairs, syntax
 from kuberepro.drafting.findings import Piece, Reason
-from kuberepro.drafting.syntax import IDENTITY_KEYS, MAP_KEYS, SPACES, TOP_KEYS
+from kuberepro.drafting.reading import repairs, syntax
+from kuberepro.drafting.reading.syntax import IDENTITY_KEYS, MAP_KEYS, SPACES, TOP_KEYS
 
 _JIRA_END = re.compile(r"\{(?:code|noformat)\}")
 _HTML_END = re.compile(r"</(?:code|pre)>")
@@ -14,8 +14,6 @@ _TICKS_END = re.compile(r"(?<!`)`{3,}+\s*+$")
 _TICK_END = re.compile(r"`\s*+$")
 _STRING_END = re.compile("'")
 _ECHO_END = re.compile(r"""["'] *+(?:\| *(?:kubectl|oc|k)\b|> ?\S+$)""")
-# `cat` of a file that has no final newline leaves the shell's prompt on the file's last line.
-_GLUED_PROMPT = re.compile(r"(?:\[[\w.-]{1,32}@[^\]]{1,120}\]|[a-z][\w.-]{0,31}@[\w.-]{1,63}:[~/]\S{0,120})[$#](?: |$)")
 _CLOSED = re.compile(r""""(?:[^"\\]|\\.)*+".*|'(?:[^']|'')*+'.*|[\[{].*[\]}](?: +#.*)?""")
 
 
@@ -92,7 +90,12 @@ class Block:
             (_ECHO_END, "echo" in opening),
             (_STRING_END, opening.endswith("<<< '") and line.count("'") == 1),
         ]
-        if "@" in line and not in_text and (glued := _GLUED_PROMPT.search(line)) and line[: glued.start()].strip():
+        if (
+            "@" in line
+            and not in_text
+            and (glued := syntax.GLUED_PROMPT.search(line))
+            and line[: glued.start()].strip()
+        ):
             # Where a word runs into the user's name, only another prompt tells where the name starts.
             user, at, host = glued[0].partition("@")
             known = re.match(r"\[?[\w.-]+(?=@)", self._start.opening)

@@ -2,14 +2,15 @@
 
 import re
 
-from kuberepro.drafting import syntax
-from kuberepro.drafting.syntax import BULLETS, ODD_SPACES, SPACES
+from kuberepro.drafting.reading import syntax
+from kuberepro.drafting.reading.syntax import BULLETS, ODD_SPACES, SPACES
 
 SPACES_REPAIR = "replaced non-breaking spaces with ordinary ones"
 TABS_REPAIR = "read each tab in the indentation as two spaces; check the nesting"
 BULLETS_REPAIR = "replaced bullets with dashes"
 QUOTES_REPAIR = "replaced typographic quotes with plain ones"
 ARROW_REPAIR = "removed a remark that points at this line with an arrow"
+EMPHASIS_REPAIR = "removed the asterisks of Markdown emphasis"
 MARKS_REPAIR = "removed the '>' that quotes or prompts each line"
 
 PLAIN_SPACES = str.maketrans(ODD_SPACES, " " * len(ODD_SPACES))
@@ -19,6 +20,11 @@ _STRING_OR_GAP = re.compile(
     rf""""(?:[^"\\]|\\.)*+"?|(?<!\w)'[^']*+'?|(?:(?<=[:,\[{{])|(?<=^[-{BULLETS}]))([{SPACES}]++)"""
 )
 _ARROW = re.compile(r"""(?<= )(?:<-{2,}+|<={2,}+|<{3,}+)[^"'<]*+$""")
+# Only an alias can begin with an asterisk. Stars beside a slash are a glob, and quoted ones are text.
+_EMPHASIS = re.compile(
+    r""""[^"]*+"|'[^']*+'|(?<![/*])\*\*(?P<strong>[^\s*/][^*]{0,200}+)(?<![\s/])\*\*(?![/*])"""
+    r"|(?:^|(?<=: )|(?<=- ))\*(?P<slanted>[\w\"'][^*]{0,200}+)(?<![\s/.])\*(?= *+(?:#.*)?$)"
+)
 _CURLY = re.compile(
     "(?:^|(?<=[ \\[{,]))(?:[“”„][^“”„\"]*+[“”\"]|[\u2018\u2019][^\u2018\u2019']*+[\u2018\u2019'])(?= *+(?:$|[,:\\]}#]))"
 )
@@ -30,6 +36,9 @@ def structure(text: str) -> tuple[str, list[str]]:
     if "<" in text and (arrow := _ARROW.search(text)) and "#" not in text[: arrow.start()]:
         text = text[: arrow.start()].rstrip()
         made.append(ARROW_REPAIR)
+    if "*" in text and text[0] != "#" and (plain := without_emphasis(text)) != text:
+        text = plain
+        made.append(EMPHASIS_REPAIR)
     if text.isascii() and text[0] != "*":
         return text, made
     spaced = _STRING_OR_GAP.sub(lambda match: match[0].translate(PLAIN_SPACES) if match[1] else match[0], text)
@@ -46,6 +55,10 @@ def structure(text: str) -> tuple[str, list[str]]:
             spaced = spaced.removesuffix(value) + plain
             made.append(QUOTES_REPAIR)
     return spaced, made
+
+
+def without_emphasis(text: str) -> str:
+    return _EMPHASIS.sub(lambda match: match["strong"] or match["slanted"] or match[0], text)
 
 
 def _requoted(quoted: str) -> str:

@@ -1,0 +1,1 @@
+"""Runs a draft on two builds, and proposes outcomes from what differs."""

@@ -1,0 +1,220 @@
+"""What differs between two builds, each difference with checks for either side."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from kuberepro.drafting.comparing import fields, texts
+from kuberepro.drafting.comparing.observation import Observation
+from kuberepro.drafting.comparing.symptoms import Symptoms
+from kuberepro.drafting.comparing.texts import MASK, Printed
+from kuberepro.scenario.expressions import literal
+
+Check = dict[str, Any]
+
+SILENCE = "5s"  # how long an error must stay out of a log or the events
+
+
+@dataclass(frozen=True)
+class Difference:
+    step: str  # a step's id, or what is read after the steps
+    what: str
+    values: tuple[Any, Any]
+    checks: tuple[list[Check], list[Check]] | None = None  # None if it must not be proposed
+    fit: int = 0  # how well it agrees with the report, from 0 for not at all
+
+
+QUOTED_ERROR, QUOTED_OUTPUT, FAILURE, IN_TITLE, IN_PROSE = 5, 4, 3, 2, 1
+
+
+class Answers:
+    """The results of one step on one build, in each of its tries."""
+
+    def __init__(self, step: str, tries: list[Observation]) -> None:
+        self.step = step
+        self.results = [each.results[step] for each in tries]
+        self.is_command = "exit" in self.results[0]
+        self.status_field = "exit" if self.is_command else "code"
+        statuses = {each[self.status_field] for each in self.results}
+        self.status: int | None = statuses.pop() if len(statuses) == 1 else None  # None if the tries disagree
+
+    @property
+    def failed(self) -> bool:
+        return self.status is None or not (self.status == 0 if self.is_command else 200 <= self.status < 300)
+
+    @property
+    def streams(self) -> dict[str, Printed]:
+        """Its texts, by the expression that gives each."""
+        if self.is_command:
+            return {
+                f"{self.step}.{name}": Printed(tuple(each[name] for each in self.results))
+                for name in ("stderr", "stdout")
+            }
+        return {
+            f"{self.step}.message": Printed(tuple(each["message"] if self.failed else "" for each in self.results)),
+            f'{self.step}.warnings.join("\\n")': Printed(tuple("\n".join(each["warnings"]) for each in self.results)),
+        }
+
+    @property
+    def text(self) -> str:
+        return "\n".join(filter(None, (each.text for each in self.streams.values())))
+
+    @property
+    def status_check(self) -> Check:
+        return {"that": f"{self.step}.{self.status_field} == {self.status}"}
+
+
+def of_step(old: Answers, new: Answers, symptoms: Symptoms) -> Iterator[Difference]:
+    """A step that fails on the second build, as on the first, shows no fix however its words differ."""
+    if old.status is None or new.status is None:
+        return
+    if old.failed or new.failed:
+        if old.status != new.status or old.text != new.text:
+            yield _failure(old, new, symptoms)
+        return
+    for (source, before), after in zip(old.streams.items(), new.streams.values(), strict=True):
+        found = list(texts.changes(before, after))
+        for change in found[:50]:
+            fit = _fit_of_change(change, symptoms, is_only_one=len(found) == 1, is_warning="stdout" not in source)
+            checks = [
+                [side.status_check, *_contains(source, change.parts, index)] for index, side in enumerate((old, new))
+            ]
+            what = "warning" if "warnings" in source else source.partition(".")[2]
+            yield Difference(
+                old.step, what, ("\n".join(change.lines[0]), "\n".join(change.lines[1])), (checks[0], checks[1]), fit
+            )
+    if not old.is_command:
+        stored = ([each["object"] for each in side.results] for side in (old, new))
+        for field in fields.between(*stored):
+            checks = [
+                [side.status_check, {"that": field.check(f"{old.step}.object", index)}]
+                for index, side in enumerate((old, new))
+            ]
+            yield Difference(
+                old.step, field.place("object"), field.values, (checks[0], checks[1]), symptoms.mentions(field.words)
+            )
+
+
+def _contains(source: str, parts: tuple[str | None, str | None], side: int) -> list[Check]:
+    own, other = parts[side], parts[1 - side]
+    return [
+        *([{"that": f"{source}.contains({literal(own)})"}] if own else []),
+        *([{"that": f"!{source}.contains({literal(other)})"}] if other else []),
+    ]
+
+
+def _failure(old: Answers, new: Answers, symptoms: Symptoms) -> Difference:
+    values = tuple(f"{side.status_field} {side.status}: {side.text}".removesuffix(": ") for side in (old, new))
+    if old.failed and new.failed:
+        return Difference(old.step, "failure", (values[0], values[1]))
+    failing, passing = (old, new) if old.failed else (new, old)
+    candidates = [
+        (source, index, own, other)
+        for (source, own), other in zip(failing.streams.items(), passing.streams.values(), strict=True)
+        for index in range(min(len(own.lines), 200))
+    ]
+    quoted = [
+        each for each in candidates if old.failed and symptoms.error_in(each[2].lines[each[1]], but_not_in=new.text)
+    ]
+    parts = (
+        (source, texts.telling_part(own, other, range(index, index + 1)))
+        for source, index, own, other in quoted + _errors_first(candidates)
+    )
+    source, part = next(((source, part) for source, part in parts if part), ("", None))
+    if not part:
+        return Difference(old.step, "failure", (values[0], values[1]))
+    checks = [failing.status_check, {"that": f"{source}.contains({literal(part)})"}], [passing.status_check]
+    if quoted:
+        fit = QUOTED_ERROR
+    elif old.failed:
+        fit = FAILURE if symptoms.tells_of_a_failure and not _lacks_the_feature(old.text) else 0
+    else:
+        fit = FAILURE if symptoms.wants_a_failure and not _lacks_the_feature(new.text) else 0
+    return Difference(old.step, "failure", (values[0], values[1]), checks if old.failed else checks[::-1], fit)
+
+
+def _errors_first(candidates: list[tuple[str, int, Printed, Printed]]) -> list[tuple[str, int, Printed, Printed]]:
+    filled = [each for each in candidates if each[2].lines[each[1]].strip(f" {MASK}")]
+    return sorted(filled, key=lambda each: each[2].lines[each[1]].lower().startswith(("warning", "flag ", MASK)))
+
+
+def _lacks_the_feature(error: str) -> bool:
+    """Whether the build is merely too old or too new for the report's command or object."""
+    signs = (
+        "unknown flag",
+        "unknown shorthand",
+        "unknown command",
+        "unknown field",
+        "no matches for kind",
+        "resource type",
+    )
+    return any(sign in error for sign in signs)
+
+
+def _fit_of_change(change: texts.Change, symptoms: Symptoms, *, is_only_one: bool, is_warning: bool) -> int:
+    old, new = change.lines
+    if symptoms.error_in("\n".join(old), but_not_in="\n".join(new)):
+        return QUOTED_ERROR
+
+    def only_as(lines: list[str], *, expected: bool) -> bool:
+        return any(
+            symptoms.quotes(each, as_expected=expected) and not symptoms.quotes(each, as_expected=not expected)
+            for each in lines
+        )
+
+    if only_as(old, expected=True) or only_as(new, expected=False):
+        return 0  # the builds are the other way round, or this is not the bug
+    was_quoted = only_as(old, expected=False)
+    changed_words = set(" ".join(old).split()) ^ set(" ".join(new).split())
+    keys = [line.partition(":")[0] for line in (*old, *new) if ":" in line[:60]]
+    named = symptoms.mentions(" ".join([*changed_words, *keys]))
+    if only_as(new, expected=True) or (was_quoted and (named or is_only_one or symptoms.expected)):
+        return QUOTED_OUTPUT
+    return named if symptoms.tells_of_a_warning or not is_warning else 0
+
+
+def of_objects(old: list[Observation], new: list[Observation], symptoms: Symptoms) -> Iterator[Difference]:
+    """What differs once the controllers have acted. Objects with generated names are only counted."""
+    sides = old, new
+    names = [set.intersection(*(set(each.objects) for each in side)) for side in sides]
+    for name in sorted(names[0] & names[1]):
+        for field in fields.between(*([each.objects[name] for each in side] for side in sides)):
+            checks = tuple([{"get": name, "that": field.check("self", index)}] for index in (0, 1))
+            yield Difference(
+                name,
+                field.place("self").removeprefix("self."),
+                field.values,
+                (checks[0], checks[1]),
+                symptoms.mentions(field.words),
+            )
+    for kind in sorted({name.partition("/")[0] for side in sides for name in side[0].objects}):
+        counts = [{sum(name.startswith(f"{kind}/") for name in each.objects) for each in side} for side in sides]
+        if (
+            counts[0] != counts[1]
+            and len(counts[0]) == len(counts[1]) == 1
+            and kind not in ("configmaps", "serviceaccounts")
+        ):
+            before, after = counts[0].pop(), counts[1].pop()
+            # Every count is passed on the way to a higher one.
+            checks = tuple([{"get": kind, "that": f"size(items) == {count}", "for": "3s"}] for count in (before, after))
+            yield Difference(
+                kind, "count", (before, after), (checks[0], checks[1]), symptoms.mentions(kind.partition(".")[0])
+            )
+
+
+def of_logs(old: list[Observation], new: list[Observation], symptoms: Symptoms) -> Iterator[Difference]:
+    """An error that the report quotes, which only the first build has in a log or in its events."""
+    for name in ("events", *(each for each in old[0].logs if all(each in other.logs for other in (*old, *new)))):
+        before, after = (Printed(tuple(each.logs.get(name, each.events) for each in side)) for side in (old, new))
+        if not symptoms.error_in(before.tries[0], but_not_in="\n".join(after.tries)):
+            continue
+        lines = (masked for line in before.tries[0].split("\n") if symptoms.error_in(masked := texts.masked(line)))
+        pieces = (piece.strip()[-200:] for line in lines for piece in line.split(MASK) if symptoms.error_in(piece))
+        if not (part := next((each for each in pieces if before.always_has(each) and after.never_has(each)), None)):
+            continue
+        if name == "events":
+            reading, holds = {"get": "events"}, f"items.exists(e, e.message.contains({literal(part)}))"
+        else:
+            reading, holds = {"log": name}, f"self.contains({literal(part)})"
+        checks = [reading | {"that": holds}], [reading | {"that": f"!{holds}", "for": SILENCE}]
+        yield Difference(name, "message", (part, None), checks, QUOTED_ERROR)

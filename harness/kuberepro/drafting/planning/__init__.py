@@ -1,0 +1,1 @@
+"""Turns what a report shows into the steps and files of a scenario."""
