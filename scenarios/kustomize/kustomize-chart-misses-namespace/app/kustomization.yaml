@@ -1,0 +1,4 @@
+namespace: payments
+helmCharts:
+  - {name: demo, releaseName: plain}
+  - {name: demo, releaseName: told, namespace: payments}

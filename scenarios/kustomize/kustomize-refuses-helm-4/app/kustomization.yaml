@@ -1,0 +1,1 @@
+helmCharts: [{name: demo, releaseName: shop}]

@@ -1,0 +1,4 @@
+$patch: delete
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: goes-a}

@@ -1,0 +1,2 @@
+resources: [../base]
+patches: [{path: a.yaml}, {path: b.yaml}]

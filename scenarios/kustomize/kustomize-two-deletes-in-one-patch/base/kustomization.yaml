@@ -1,0 +1,2 @@
+configMapGenerator: [{name: stays}, {name: goes-a}, {name: goes-b}]
+generatorOptions: {disableNameSuffixHash: true}

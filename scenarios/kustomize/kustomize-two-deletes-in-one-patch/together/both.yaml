@@ -1,0 +1,9 @@
+$patch: delete
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: goes-a}
+---
+$patch: delete
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: goes-b}
