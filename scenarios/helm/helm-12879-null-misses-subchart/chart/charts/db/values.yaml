@@ -1,0 +1,1 @@
+limits: {cpu: 100m, memory: 1Gi}

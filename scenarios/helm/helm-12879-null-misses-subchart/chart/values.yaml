@@ -1,0 +1,2 @@
+db:
+  limits: {cpu: 2}

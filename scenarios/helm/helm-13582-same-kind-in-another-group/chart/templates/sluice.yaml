@@ -1,0 +1,3 @@
+apiVersion: {{ .Values.group }}.kuberepro.invalid/v1
+kind: Sluice
+metadata: {name: main}
