@@ -1,0 +1,2 @@
+resources: [configmap.yaml]
+patchesStrategicMerge: [level.yaml, region.yaml]

@@ -1,0 +1,1 @@
+bases: [../east, ../west]

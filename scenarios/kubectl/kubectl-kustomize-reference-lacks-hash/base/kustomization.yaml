@@ -1,0 +1,2 @@
+bases: [worker]
+configMapGenerator: [{name: settings, literals: [level=info]}]

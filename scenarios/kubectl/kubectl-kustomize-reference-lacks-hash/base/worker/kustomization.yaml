@@ -1,0 +1,2 @@
+resources: [pod.yaml]
+nameSuffix: -worker
