@@ -7,6 +7,7 @@ links: [https://github.com/helm/helm/pull/31610]
 tags: [helm, wait, rbac, regression]
 subject: helm
 proof: {4.0.4: buggy, 4.0.5: fixed}
+requires: {kubernetes: ">=1.19"}  # on older servers, Helm 4.1 never finishes a wait
 timeout: 2m
 steps:
   - create:

@@ -6,13 +6,15 @@ links: [https://github.com/helm/helm/pull/31730]
 tags: [helm, wait, deployments]
 subject: helm
 proof: {4.1.0: buggy, 4.1.1: fixed}
+requires: {kubernetes: ">=1.19"}  # on older servers, Helm 4.1 never finishes a wait
 timeout: 1m
 steps:
-  - {id: install, run: helm install demo ./chart --wait --timeout 10m, background: true, may_fail: true}
+  - {id: install, run: helm install demo ./chart --wait --timeout 10m --debug, background: true, may_fail: true}
   - name: "control: the Deployment fails"
     wait: {get: deployment/web, like: {status: {conditions: [{reason: ProgressDeadlineExceeded}]}}}
 outcomes:
   buggy:
-    - {that: install.exit == null, for: 5s}
+    # Helm logs that it has seen the failure, and goes on.
+    - {that: install.exit == null && install.stderr.contains("actualStatus=Failed"), for: 5s}
   fixed:
     - that: install.exit == 1 && install.stderr.contains("Progress deadline exceeded")

@@ -6,6 +6,7 @@ links: [https://github.com/helm/helm/pull/31901]
 tags: [helm, regression]
 subject: helm
 proof: {4.1.1: buggy, 4.1.3: fixed}
+requires: {kubernetes: ">=1.19"}  # on older servers, Helm 4.1 never finishes a wait
 timeout: 2m
 steps:
   - {id: install, run: helm install demo ./chart --atomic, may_fail: true}

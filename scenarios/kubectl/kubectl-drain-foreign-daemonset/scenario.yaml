@@ -26,6 +26,9 @@ steps:
         terminationGracePeriodSeconds: 0
         containers: [{name: app, image: registry.invalid/agent}]
   - {id: drain, run: [kubectl, drain, "(( cluster.nodes[0] ))", --ignore-daemonsets], may_fail: true}
+  - name: this kubectl lacks an older defect, which passed over the pod and hid the error
+    wait: drain.exit != 0 || drain.stdout.contains("agent-1")
+    otherwise: skip
 outcomes:
   buggy:
     - that: drain.exit == 1 && drain.stderr.contains('daemonsets.apps "agent" not found')

@@ -13,6 +13,7 @@ steps:
   - {id: alone, run: kubectl kustomize east}
   - name: "control: with one overlay, the reference is rewritten"
     wait: 'alone.stdout.matches("configMapRef:\\s+name: east-settings-\\w{10}\n")'
+    otherwise: skip  # Kustomize 2, in kubectl up to 1.20, fails even at that
   - {id: both, run: kubectl kustomize all}
 outcomes:
   buggy:

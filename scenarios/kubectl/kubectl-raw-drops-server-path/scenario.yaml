@@ -20,5 +20,5 @@ steps:
     may_fail: true
 outcomes:
   # At -v=6, kubectl logs the address that it asked for.
-  buggy: answer.exit == 1 && answer.stderr.matches("http://[^/ ]+/livez.*404 Not Found")
+  buggy: answer.exit != 0 && answer.stderr.matches("http://[^/ ]+/livez.*404 Not Found")
   fixed: answer.exit == 0 && answer.stdout == "staging is alive"
