@@ -15,6 +15,17 @@ def reference_page() -> str:
     return "\n\n".join([*parts, *map(reference.markdown, ("scenario", "steps", "subject"))]) + "\n"
 
 
+def _proved_on(scenario: Scenario) -> str:
+    subject = scenario.subject.file
+    if "--pull" in scenario.needs:
+        return "builds of the release tags, by hand"
+    replaced = {each.replaces for each in subject.stand_ins.values()} if subject else set()
+    if any(build.stand_in or (build.version and build.version in replaced) for build in scenario.proof):
+        return "stand-ins"
+    builds = "its own manifests" if scenario.subject.kind == "manifest" else "releases"
+    return f"{builds}, with a real node" if scenario.file.requires.pods else builds
+
+
 def _row(scenario: Scenario) -> str:
     def builds(fixed: bool) -> str:
         return ", ".join(
@@ -25,24 +36,26 @@ def _row(scenario: Scenario) -> str:
     links = "".join(f" [[{number}]]({link})" for number, link in enumerate(scenario.file.links, 1))
     folder = scenario.folder.relative_to(locations.CATALOG)
     name = f"[{scenario.name}](../scenarios/{folder}/scenario.yaml)"
-    return f"| {name} | {title}{links} | {builds(False)} | {builds(True)} |"
+    cells = (name, title + links, scenario.subject.name, builds(False), builds(True), _proved_on(scenario))
+    return f"| {' | '.join(cells)} |"
 
 
 def catalog_page() -> str:
-    scenarios = sorted(catalog.select([str(locations.CATALOG)]), key=lambda each: (each.subject.name, each.name))
+    scenarios = sorted(catalog.select([str(locations.CATALOG)]), key=lambda each: (each.area, each.name))
     parts = [
         NOTE,
         "# The catalog",
-        f"{len(scenarios)} scenarios, each with the builds on which `kuberepro prove` shows the bug and the fix. "
-        "Each file records further versions under `known`. "
-        "Without `--pull`, OLM's versions run as [stand-ins](backends.md#stand-ins).",
+        "```sh\nkuberepro list --area node\nkuberepro run --area helm --k8s 1.29\n```",
+        f"The catalog has {len(scenarios)} scenarios. Each row gives the builds on which the bug and the fix were "
+        "proved, and each file records further versions under `known`. Every proof ran on a real control plane.",
+        "The scenarios of the area `olm` name releases, whose images need `--pull`. Without it they are skipped. "
+        "They were proved on builds of those releases' tags, and have not run on the published images. "
+        "[Stand-ins](backends.md#stand-ins) are small models of a controller.",
     ]
-    for subject, group in itertools.groupby(scenarios, lambda each: each.subject.name):
+    for area, group in itertools.groupby(scenarios, lambda each: each.area):
         rows = list(map(_row, group))
-        parts += [
-            f"## {subject} ({len(rows)})",
-            "\n".join(["| Scenario | Symptom | Not fixed | Fixed |", "|---|---|---|---|", *rows]),
-        ]
+        heading = ["| Scenario | Symptom | Subject | Not fixed | Fixed | Proved on |", "|---|---|---|---|---|---|"]
+        parts += [f"## {area} ({len(rows)})", "\n".join([*heading, *rows])]
     return "\n\n".join(parts) + "\n"
 
 

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kuberepro.base import versions
 from kuberepro.reporting import verification
 from kuberepro.results.record import CheckRecord, Result
 from kuberepro.running import bisection, tally
@@ -304,6 +305,67 @@ def test_bisect_finds_a_fix_that_was_lost_and_its_known_block_can_be_pasted(tool
         "fixed",
         "buggy",
     ]
+
+
+def test_bisect_writes_known_and_keeps_the_rest_of_the_file(tool):
+    file = tool / "scenario.yaml"
+    before = file.read_text().replace("\n", "\r\n")
+    file.write_bytes(f"{before}\r\nknown:  # from the notes\r\n  buggy: [0.9.0, 1.0.3]\r\n# the end\r\n".encode())
+    shutil.copytree(tool, tool.with_name("twin"))
+    done = kuberepro("bisect", "bug", "twin", "--write", "--k8s", "1.29")
+    assert (done.status, done.stdout.count("Dropped buggy: 1.0.3, which proved wrong.")) == (0, 2)
+    assert file.read_bytes().decode().removeprefix(before).split("\r\n") == [
+        "",
+        "known:  # from the notes",
+        '  buggy: [0.9.0, ">=1.0.0,<=1.0.1", 1.1.0]',
+        '  fixed: [">=1.0.2,<=1.0", ">=1.2.0"]',
+        "# the end",
+        "",
+    ]
+
+
+@given(st.lists(st.tuples(st.integers(0, 6), st.booleans()), min_size=1, max_size=4))
+def test_known_is_true_of_every_version_that_it_speaks_of(lines):
+    truth = {
+        f"1.{minor}.{patch}": "buggy" if (patch < turn) == starts_buggy else "fixed"
+        for minor, (turn, starts_buggy) in enumerate(lines)
+        for patch in range(6)
+    }
+    claims = bisection.known(bisection.search(list(truth), lambda wanted: {each: truth[each] for each in wanted}))
+    for version, outcome in truth.items():
+        assert {name for name, texts in claims.items() for text in texts if versions.within(version, text)} == {outcome}
+
+
+@pytest.mark.unit
+def test_no_range_goes_into_a_line_that_may_have_had_a_backport():
+    found = {
+        "1.29.4": "buggy",
+        "1.30.3": "buggy",
+        "1.31.4": "fixed",
+        "1.32.2": "fixed",
+        "1.33.0": "fixed",
+        "1.34.3": "fixed",
+    }
+    assert bisection.known(found) == {
+        "buggy": ["1.29.4", "1.30.3"],
+        "fixed": [">=1.31.4,<=1.31", ">=1.32.2,<=1.32", ">=1.33.0"],
+    }
+
+
+@pytest.mark.unit
+def test_list_shows_areas_and_needs():
+    write("scenarios/node/a/scenario.yaml", f"title: a\nrequires: {{pods: true, kubernetes: '>=1.29'}}\n{OUTCOMES}")
+    scenario(OUTCOMES, "b")
+    assert [line.split() for line in kuberepro("list", "--area", "node").stdout.splitlines()[1:]] == [
+        ["a", "node", "kubernetes", "pods,", "Kubernetes", ">=1.29", "a"]
+    ]
+    assert "did you mean 'node'?" in kuberepro("list", "--area", "nodes").stderr
+
+
+def test_a_stand_in_never_answers_for_a_bug_that_needs_the_real_subject():
+    scenario("subject: olm\nrequires: {real_subject: true}\nproof: {0.22.0: buggy, 0.23.1: fixed}\n" + OUTCOMES)
+    assert [(each.status, "--pull" in each.reason) for each in run()] == [("skipped", True)] * 2
+    assert "no stand-in models this bug" in run(build="stand-in:fixed")[0].reason
 
 
 def test_bisect_kubernetes_with_a_command():

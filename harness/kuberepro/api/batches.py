@@ -39,6 +39,7 @@ class Summary:
 class BatchKeywords(OptionKeywords, total=False):
     subject: Words
     tag: Words
+    area: Words
     junitxml: str | Path | None
     console: Console
 
@@ -113,7 +114,7 @@ def verify(
 class _Batch:
     def __init__(self, scenarios: Sequence[str | Path], keywords: BatchKeywords) -> None:
         rest: dict[str, Any] = dict(keywords)
-        self.scenarios = catalog.select(scenarios, subject=rest.pop("subject", ()), tag=rest.pop("tag", ()))
+        self.scenarios = catalog.select(scenarios, **{name: rest.pop(name, ()) for name in ("subject", "tag", "area")})
         self._console: Console = rest.pop("console", None) or Console()
         junitxml = rest.pop("junitxml", None)
         self._junitxml = Path(junitxml) if junitxml else None
@@ -165,7 +166,7 @@ def _verify_command(scenarios: Sequence[str | Path], keywords: dict[str, Any], r
     server, *others = {each.kubernetes for each in results}
     if "k8s" not in settings and not others and results[0].subject != "kubernetes" and versions.is_version(server):
         settings["k8s"] = versions.plain(server)
-    settings |= {name: keywords[name] for name in ("baseline", "subject", "tag") if keywords.get(name)}
+    settings |= {name: keywords[name] for name in ("baseline", "subject", "tag", "area") if keywords.get(name)}
     words = ["kuberepro", "verify", *map(str, scenarios)]
     for name, value in settings.items():
         for each in value if isinstance(value, list | tuple) else [value]:

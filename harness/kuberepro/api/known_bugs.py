@@ -28,11 +28,11 @@ class KnownBugs:
 
 
 def affected(
-    *scenarios: str | Path, k8s: str, to: str | None = None, subject: Words = (), tag: Words = ()
+    *scenarios: str | Path, k8s: str, to: str | None = None, subject: Words = (), tag: Words = (), area: Words = ()
 ) -> KnownBugs:
     """As `kuberepro affected`. `k8s` is the version that you run, and `to` the one that you would upgrade to."""
     now, later = _patch(k8s), _patch(to) if to else None
-    selected = catalog.select(scenarios, subject=subject, tag=tag)
+    selected = catalog.select(scenarios, subject=subject, tag=tag, area=area)
     considered = sorted((each for each in selected if each.subject.follows_cluster), key=lambda each: each.name)
     groups: dict[str, list[dict[str, Any]]] = {name: [] for name in _GROUPS}
     for scenario in considered:

@@ -43,6 +43,7 @@ def add_selection(parser: argparse.ArgumentParser, count: str = "*") -> None:
     parser.add_argument(
         "scenarios", nargs=count, metavar="SCENARIO", help=f"a name, a glob of names, or a path{default}"
     )
+    parser.add_argument("--area", action="append", default=[], help="only scenarios in this area; repeatable")
     parser.add_argument("--subject", action="append", default=[], help="only scenarios with this subject; repeatable")
     parser.add_argument("--tag", action="append", default=[], help="only scenarios with this tag; repeatable")
 
@@ -50,7 +51,7 @@ def add_selection(parser: argparse.ArgumentParser, count: str = "*") -> None:
 def selected(args: argparse.Namespace) -> "list[Scenario]":
     from kuberepro.loading import catalog  # `exec` and `up` do without the models
 
-    return catalog.select(args.scenarios, subject=args.subject, tag=args.tag)
+    return catalog.select(args.scenarios, subject=args.subject, tag=args.tag, area=args.area)
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

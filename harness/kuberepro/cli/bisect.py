@@ -2,19 +2,19 @@
 
 import argparse
 import json
-from contextlib import nullcontext
 from typing import Any
 
-from kuberepro.api.bisecting import Bisection, bisect
+from kuberepro.api.bisecting import Bisection, bisect, bisect_each
+from kuberepro.base.errors import BadInput
 from kuberepro.cli import arguments
 from kuberepro.cli.console import TerminalConsole
+from kuberepro.loading import catalog
 from kuberepro.reporting import text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    what = parser.add_mutually_exclusive_group(required=True)
-    what.add_argument("scenario", nargs="?", metavar="SCENARIO", help="searches the versions of its subject")
-    what.add_argument(
+    parser.add_argument("scenarios", nargs="*", metavar="SCENARIO", help="searches the versions of its subject")
+    parser.add_argument(
         "--exec",
         metavar="CMD",
         help="searches Kubernetes versions with a shell command: 0 is fixed, 125 a skip, others to 127 buggy",
@@ -23,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--from", dest="from_", metavar="BUILD", help="the oldest version to try, or a commit as git:REF"
     )
     parser.add_argument("--to", metavar="BUILD", help="the newest version or commit to try")
+    parser.add_argument("--write", action="store_true", help="write what was measured into the scenario's `known`")
     arguments.add_options(
         parser,
         *arguments.CLUSTER_OPTIONS,
@@ -39,16 +40,24 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    console = TerminalConsole()
-    with nullcontext() if args.exec else console.display:  # the user's command has the terminal
-        found = bisect(console=console, **arguments.keywords(args))
-    if args.json:
-        arguments.print_json(_document(found))
+    if bool(args.scenarios) == bool(args.exec):
+        raise BadInput("bisect takes either scenarios or a command, as --exec")
+    console, keywords = TerminalConsole(), arguments.keywords(args, "scenarios", "exec")
+    if args.exec:  # the user's command has the terminal
+        searches = [bisect(exec=args.exec, console=console, **keywords)]
     else:
-        _print(found)
-    for trouble in found.troubles:
-        console.display.notify(trouble)
-    return found.status
+        with console.display:
+            searches = bisect_each(catalog.select(args.scenarios), console=console, **keywords)
+    if args.json:
+        documents = {each.scenario: _document(each) for each in searches}
+        arguments.print_json({"scenarios": documents} if len(searches) > 1 else _document(searches[0]))
+    for found in searches:
+        if not args.json:
+            print(text.printable(f"\n{found.scenario}\n") if len(searches) > 1 else "", end="")
+            _print(found)
+        for trouble in found.troubles:
+            console.display.notify(trouble)
+    return max(each.status for each in searches)
 
 
 def _document(found: Bisection) -> dict[str, Any]:
@@ -62,6 +71,7 @@ def _document(found: Bisection) -> dict[str, Any]:
         "unusable": found.unusable,
         "known": found.known,
         "evidence": found.evidence,
+        "notes": found.notes,
         "cases": [each.brief() for each in found.results],
     }
 
@@ -80,5 +90,7 @@ def _print(found: Bisection) -> None:
         print("The outcome does not change." if any(found.outcomes.values()) else "No version gave a verdict.")
     if found.evidence == "stand-in":
         print("These were stand-ins, which say nothing about the releases.")
-    if found.known:
+    if found.notes:
+        print(*map(text.printable, found.notes), sep="\n")
+    elif found.known:
         print("\nknown:", *(f"  {outcome}: {json.dumps(ranges)}" for outcome, ranges in found.known.items()), sep="\n")

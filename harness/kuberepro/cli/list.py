@@ -12,13 +12,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    scenarios = sorted(arguments.selected(args), key=lambda each: each.name)
+    scenarios = sorted(arguments.selected(args), key=lambda each: (each.area, each.name))
     if args.json:
         told = {"title", "description", "workaround", "links", "tags", "subject", "proof"}
         entries = [
             {
                 "name": each.name,
                 "scenario": each.name,
+                "area": each.area,
+                "needs": each.needs,
                 "path": str(each.folder),
                 **each.file.model_dump(include=told),
                 "known": {
@@ -31,6 +33,15 @@ def main(args: argparse.Namespace) -> int:
         ]
         arguments.print_json({"scenarios": entries})
     else:
-        rows = [(each.name, each.subject.name, " ".join(each.file.title.split())) for each in scenarios]
-        print(*text.columns([("SCENARIO", "SUBJECT", "TITLE"), *rows]), sep="\n")
+        rows = [
+            (
+                each.name,
+                each.area or "-",
+                each.subject.name,
+                ", ".join(each.needs) or "-",
+                " ".join(each.file.title.split()),
+            )
+            for each in scenarios
+        ]
+        print(*text.columns([("SCENARIO", "AREA", "SUBJECT", "NEEDS", "TITLE"), *rows]), sep="\n")
     return 0

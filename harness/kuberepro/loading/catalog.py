@@ -106,18 +106,17 @@ def _load_wanted(wanted: list[str]) -> list[Scenario]:
     return [each for each in scenarios if each in chosen]
 
 
-def select(wanted: Sequence[str | Path] = (), *, subject: Words = (), tag: Words = ()) -> list[Scenario]:
-    """The scenarios that have one of the subjects and one of the tags, where any are given."""
+def select(
+    wanted: Sequence[str | Path] = (), *, subject: Words = (), tag: Words = (), area: Words = ()
+) -> list[Scenario]:
+    """The scenarios that have one of the subjects, one of the tags and one of the areas, where any are given."""
     scenarios = _load_wanted([str(each) for each in wanted])
-    subjects, tags = as_list(subject), as_list(tag)
-    for label, asked, there in (
-        ("subject", subjects, {each.subject.name for each in scenarios}),
-        ("tag", tags, {tag for each in scenarios for tag in each.file.tags}),
-    ):
+    labels = {
+        each: {"subject": {each.subject.name}, "tag": set(each.file.tags), "area": {each.area}} for each in scenarios
+    }
+    for label, asked in (("subject", as_list(subject)), ("tag", as_list(tag)), ("area", as_list(area))):
+        there = {word for each in labels.values() for word in each[label]}
         for word in set(asked) - there:
             raise BadInput(f"no scenario has the {label} '{word}'{suggestion(word, there)}")
-    return [
-        each
-        for each in scenarios
-        if (not subjects or each.subject.name in subjects) and (not tags or set(tags) & set(each.file.tags))
-    ]
+        scenarios = [each for each in scenarios if not asked or not labels[each][label].isdisjoint(asked)]
+    return scenarios

@@ -28,7 +28,7 @@ class ScenarioCollector(pytest.File):
             pytest.skip(str(reason))
         for case in cases:
             item = CaseItem.from_parent(self, name=case.name, case=case)
-            item.extra_keyword_matches |= {case.scenario.subject.name, *case.scenario.file.tags}
+            item.extra_keyword_matches |= {case.scenario.subject.name, case.scenario.area, *case.scenario.file.tags}
             yield item
 
 

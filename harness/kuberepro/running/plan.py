@@ -165,7 +165,7 @@ class Planner:
     def _runnable(self, scenario: Scenario, build: Build) -> Build:
         """A proof version gives way to its stand-in if it needs pods where none can run, or an image but no --pull."""
         file = scenario.subject.file
-        if not file or not build.version:
+        if not file or not build.version or scenario.file.requires.real_subject:
             return build
         driver = self._driver(scenario, build)
         cannot_run = driver.needs_kubelet and not (file.release and self._has_kubelet(scenario))
@@ -184,6 +184,8 @@ class Planner:
         driver = self._driver(scenario, build)
         check_runnable(driver)
         skip, own = driver.refuses(), None
+        if build.stand_in and file.requires.real_subject:
+            skip = f"needs a real build of {subject.name}, as no stand-in models this bug"
         if not skip and driver.waits_for_pull(backend.store):
             skip = f"needs an image of {subject.name}, which is downloaded only with --pull"
         if subject.is_kubernetes and build.version:

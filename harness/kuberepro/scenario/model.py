@@ -29,6 +29,8 @@ class Requires(FileModel):
     """Tools to put on PATH, each with its version."""
     pods: bool = False
     """Pods must really run, which needs a kubelet."""
+    real_subject: bool = False
+    """No stand-in of the subject models this bug, so only real builds may run."""
     no_kubelet: bool = False
     """The scenario writes what a kubelet would, such as a Pod's status, so none may be running."""
 

@@ -39,6 +39,26 @@ class Scenario:
     def name(self) -> str:
         return f"{self.folder.name}@{self.combination}" if self.combination else self.folder.name
 
+    @property
+    def area(self) -> str:
+        """The folder that groups it with others. It is empty for one that lies directly in `scenarios`."""
+        above = self.folder.absolute().parent
+        return above.name if "scenarios" in above.parent.parts else ""
+
+    @property
+    def needs(self) -> list[str]:
+        """In words, what it takes beyond a control plane."""
+        requires, subject = self.file.requires, self.subject.file
+        has_flags = self.file.cluster.flags or self.file.cluster.feature_gates
+        is_pulled = subject and subject.image and (requires.real_subject or not subject.stand_ins)
+        needs = {
+            "pods": requires.pods,
+            "own cluster": self.exclusive or has_flags,
+            "--pull": is_pulled and all(build.version for build in self.proof) and not (subject and subject.package),
+            f"Kubernetes {' or '.join(requires.kubernetes)}": requires.kubernetes,
+        }
+        return [name for name, is_needed in needs.items() if is_needed]
+
     def expected(self, build: builds.Build, server: str | None = None) -> str:
         return builds.expected(self.file, self.proof, build, self.subject, server)
 
