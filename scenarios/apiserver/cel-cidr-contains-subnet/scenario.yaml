@@ -7,7 +7,7 @@ tags: [crds, cel]
 proof: {1.32.3: buggy, 1.33.4: fixed}
 known:
   buggy: [1.31.4, 1.32.2, 1.32.3]
-  fixed: [1.33.2, 1.33.4, 1.34.0, 1.34.3, ">=1.33"]
+  fixed: [">=1.33"]
 requires: {kubernetes: ">=1.31"}
 steps:
   - create:

@@ -7,7 +7,7 @@ tags: [crds, cel]
 proof: {1.29.4: buggy, 1.30.3: fixed}
 known:
   buggy: [1.25.3, 1.29.4]
-  fixed: [1.30.3, 1.31.4, 1.32.2, 1.32.3, 1.33.2, 1.33.4, 1.34.0, 1.34.3, ">=1.30"]
+  fixed: [">=1.30"]
 requires: {kubernetes: ">=1.25"}
 steps:
   - name: "control: the same test without map() is within the budget"

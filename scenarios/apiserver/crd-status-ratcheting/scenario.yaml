@@ -7,11 +7,8 @@ links: [https://github.com/kubernetes/kubernetes/pull/129506]
 tags: [crd, validation]
 proof: {1.32.3: buggy, 1.33.2: fixed}
 known:
-  buggy: [
-    1.29.4, 1.30.3, 1.31.4, 1.32.2, 1.32.3,
-    ">=1.29.4,<1.30", ">=1.30,<=1.30.11", ">=1.31,<=1.31.7", ">=1.32,<=1.32.3",
-  ]
-  fixed: [1.33.2, 1.33.4, 1.34.0, 1.34.3, ">=1.33"]
+  buggy: [1.29.4, 1.30.3, 1.31.4, 1.32.2, 1.32.3]
+  fixed: [">=1.33"]
 requires: {kubernetes: ">=1.28"}
 cluster:
   feature_gates: {CRDValidationRatcheting: ">=1.28,<1.30"}

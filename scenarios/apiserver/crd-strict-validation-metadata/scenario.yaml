@@ -6,8 +6,8 @@ links: [https://github.com/kubernetes/kubernetes/pull/109268]
 tags: [crd, validation]
 proof: {1.24.3: buggy, 1.25.3: fixed}
 known:
-  buggy: [1.23.5, 1.23.6, 1.24.3, ">=1.24,<=1.24.3"]
-  fixed: [1.25.3, 1.29.4, 1.30.3, 1.31.4, 1.32.2, 1.32.3, 1.33.2, 1.33.4, 1.34.0, 1.34.3, ">=1.25"]
+  buggy: [1.23.5, 1.23.6, 1.24.3]
+  fixed: [">=1.25"]
 requires: {kubernetes: ">=1.23"}
 cluster:
   feature_gates: {ServerSideFieldValidation: ">=1.23,<1.25"}

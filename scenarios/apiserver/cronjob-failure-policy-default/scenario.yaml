@@ -7,11 +7,8 @@ links: [https://github.com/kubernetes/kubernetes/pull/131525]
 tags: [jobs, validation]
 proof: {1.33.4: buggy, 1.34.0: fixed}
 known:
-  buggy: [
-    1.25.3, 1.29.4, 1.30.3, 1.31.4, 1.32.2, 1.32.3, 1.33.2, 1.33.4,
-    ">=1.25.3,<1.31", ">=1.31,<=1.31.12", ">=1.32,<=1.32.8", ">=1.33,<=1.33.4",
-  ]
-  fixed: [1.34.0, 1.34.3, ">=1.34"]
+  buggy: [1.25.3, 1.29.4, 1.30.3, 1.31.4, 1.32.2, 1.32.3, 1.33.2, 1.33.4]
+  fixed: [">=1.34"]
 requires: {kubernetes: ">=1.25"}  # podFailurePolicy
 steps:
   - id: sent

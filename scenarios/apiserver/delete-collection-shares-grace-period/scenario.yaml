@@ -5,6 +5,8 @@ description: >-
 links: [https://github.com/kubernetes/kubernetes/pull/100101]
 tags: [pods, data-loss]
 proof: {1.21.2: buggy, 1.22.4: fixed}
+known:
+  fixed: [">=1.22"]
 requires: {no_kubelet: true}  # a kubelet would finish the deletion
 cluster: {nodes: 1}
 steps:

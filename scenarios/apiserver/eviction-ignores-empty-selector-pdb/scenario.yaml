@@ -7,10 +7,7 @@ links: [https://github.com/kubernetes/kubernetes/pull/119732]
 tags: [eviction]
 proof: {1.25.3: buggy, 1.29.4: fixed}
 known:  # the patches that got the backport are from the release notes
-  buggy: [
-    1.21.0, 1.21.2, 1.22.4, 1.23.5, 1.23.6, 1.24.3, 1.25.3,
-    ">=1.21.0,<1.22", ">=1.22,<=1.22.4", ">=1.23,<=1.23.6", ">=1.24,<=1.24.3", ">=1.25,<=1.25.3", ">=1.28,<1.28.3",
-  ]
+  buggy: [1.21.0, 1.21.2, 1.22.4, 1.23.5, 1.23.6, 1.24.3, 1.25.3, ">=1.28,<1.28.3"]
   fixed: [1.29.4, 1.30.3, 1.31.4, 1.32.2, 1.32.3, 1.33.2, 1.33.4, 1.34.0, 1.34.3, ">=1.28.3"]
 requires: {kubernetes: ">=1.21", no_kubelet: true}  # policy/v1
 steps:

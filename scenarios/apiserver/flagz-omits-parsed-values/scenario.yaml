@@ -7,7 +7,7 @@ tags: [observability]
 proof: {1.32.2: buggy, 1.32.3: fixed}
 known:
   buggy: [1.32.2]
-  fixed: [1.32.3, 1.33.2, 1.33.4, 1.34.0, 1.34.3, ">=1.32.3"]
+  fixed: [1.32.3, 1.33.2, 1.33.4, 1.34.0, 1.34.3]
 requires: {kubernetes: ">=1.32"}
 cluster:
   feature_gates: {ComponentFlagz: ">=1.32"}

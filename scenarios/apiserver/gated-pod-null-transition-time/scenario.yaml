@@ -7,7 +7,7 @@ tags: [pods]
 proof: {1.30.3: buggy, 1.31.4: fixed}
 known:
   buggy: [1.29.4, 1.30.3]
-  fixed: [1.31.4, 1.32.2, 1.32.3, 1.33.2, 1.33.4, 1.34.0, 1.34.3, ">=1.31"]
+  fixed: [">=1.31"]
 requires: {kubernetes: ">=1.27"}
 steps:
   - id: gated

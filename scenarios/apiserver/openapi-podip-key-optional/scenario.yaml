@@ -6,8 +6,8 @@ links: [https://github.com/kubernetes/kubernetes/issues/124900, https://github.c
 tags: [regression, crds, openapi]
 proof: {1.30.3: buggy, 1.31.4: fixed}
 known:
-  buggy: [1.30.3, ">=1.30.0,<=1.30.3"]
-  fixed: [1.31.4, 1.32.2, 1.32.3, 1.33.2, 1.33.4, 1.34.0, 1.34.3, ">=1.31"]
+  buggy: [1.30.3]
+  fixed: [">=1.31"]
 requires: {kubernetes: ">=1.30"}
 steps:
   - {id: explain, run: kubectl explain pod.status.podIPs}

@@ -7,8 +7,7 @@ tags: [patch]
 proof: {1.22.4: buggy, 1.23.6: fixed}
 known:
   buggy: [1.17.2, 1.17.5, 1.18.2, 1.18.4, 1.18.8, 1.20.3, 1.21.0, 1.21.2, 1.22.4]
-  fixed: [1.23.5, 1.23.6, 1.24.3, 1.25.3, 1.29.4, 1.30.3, 1.31.4, 1.32.2, 1.32.3, 1.33.2, 1.33.4, 1.34.0, 1.34.3,
-          ">=1.23"]
+  fixed: [">=1.23"]
 steps:
   - create: {apiVersion: v1, kind: ConfigMap, metadata: {name: held, finalizers: [example.com/hold]}}
   - id: first

@@ -8,11 +8,7 @@ tags: [services, quota]
 proof: {1.20.3: buggy, 1.21.0: fixed}
 known:
   buggy: [1.20.3]
-  fixed: [
-    1.21.0, 1.21.2, 1.22.4, 1.23.5, 1.23.6, 1.24.3, 1.25.3, 1.29.4, 1.30.3, 1.31.4, 1.32.2, 1.32.3, 1.33.2, 1.33.4,
-    1.34.0, 1.34.3,
-    ">=1.21",
-  ]
+  fixed: [">=1.21"]
 requires: {kubernetes: ">=1.20"}
 cluster:
   feature_gates: {ServiceLBNodePortControl: ">=1.20,<1.22"}

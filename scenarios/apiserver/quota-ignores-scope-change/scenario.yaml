@@ -5,6 +5,8 @@ description: >-
 links: [https://github.com/kubernetes/kubernetes/pull/130060]
 tags: [quota, admission]
 proof: {1.32.3: buggy, 1.33.2: fixed}
+known:
+  fixed: [">=1.33"]
 steps:
   - create:
       apiVersion: v1

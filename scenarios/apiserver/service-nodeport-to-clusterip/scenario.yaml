@@ -8,6 +8,8 @@ links:
   - https://github.com/kubernetes/kubernetes/pull/95196
 tags: [services, apply, validation]
 proof: {1.18.8: buggy, 1.20.3: fixed}
+known:
+  fixed: [">=1.20"]
 steps:
   - run: kubectl apply --validate=false -f exposed.yaml
   - name: "control: a node port was allocated"

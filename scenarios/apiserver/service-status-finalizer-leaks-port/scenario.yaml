@@ -6,6 +6,8 @@ description: >-
 links: [https://github.com/kubernetes/kubernetes/pull/120623]
 tags: [services, status]
 proof: {1.25.3: buggy, 1.29.4: fixed}
+known:
+  fixed: [">=1.29"]
 steps:
   - id: old
     create:

@@ -7,6 +7,8 @@ links:
   - https://github.com/kubernetes/kubernetes/pull/122646
 tags: [pods]
 proof: {1.32.3: buggy, 1.33.2: fixed}
+known:
+  fixed: [">=1.33"]
 requires: {no_kubelet: true}  # a kubelet would finish the deletion
 cluster: {nodes: 1}
 steps:

@@ -5,6 +5,8 @@ description: >-
 links: [https://github.com/kubernetes/kubernetes/pull/117073]
 tags: [daemonsets]
 proof: {1.25.3: buggy, 1.29.4: fixed}
+known:
+  fixed: [">=1.27"]
 requires: {no_kubelet: true}
 cluster: {nodes: 1}
 steps:

@@ -7,6 +7,8 @@ links:
   - https://github.com/kubernetes/kubernetes/pull/123233
 tags: [daemonsets, regression]
 proof: {1.30.3: buggy, 1.31.4: fixed}
+known:
+  fixed: [">=1.31"]
 requires: {no_kubelet: true}
 cluster: {nodes: 2}
 steps:

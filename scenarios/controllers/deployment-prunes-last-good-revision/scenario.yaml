@@ -5,6 +5,8 @@ description: >-
 links: [https://github.com/kubernetes/kubernetes/pull/97407]
 tags: [deployments]
 proof: {1.20.3: buggy, 1.21.0: fixed}
+known:
+  fixed: [">=1.21"]
 steps:
   - create:
       apiVersion: apps/v1

@@ -7,12 +7,8 @@ links: [https://github.com/kubernetes/kubernetes/pull/92743]
 tags: [garbage-collection, data-loss]
 proof: {1.18.8: buggy, 1.20.3: fixed}
 known:
-  buggy: [1.17.2, 1.17.5, 1.18.2, 1.18.4, 1.18.8, ">=1.18,<=1.18.8"]
-  fixed: [
-    1.20.3, 1.21.0, 1.21.2, 1.22.4, 1.23.5, 1.23.6, 1.24.3, 1.25.3, 1.29.4, 1.30.3, 1.31.4, 1.32.2, 1.32.3, 1.33.2,
-    1.33.4, 1.34.0, 1.34.3,
-    ">=1.20",
-  ]
+  buggy: [1.17.2, 1.17.5, 1.18.2, 1.18.4, 1.18.8]
+  fixed: [">=1.20"]
 timeout: 1m  # the collector can pause for 30 s when other CRDs come and go
 steps:
   - create:

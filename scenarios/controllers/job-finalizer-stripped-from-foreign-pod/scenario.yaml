@@ -6,11 +6,8 @@ links: [https://github.com/kubernetes/kubernetes/pull/124798]
 tags: [jobs]
 proof: {1.30.3: buggy, 1.31.4: fixed}
 known:
-  buggy: [
-    1.23.6, 1.24.3, 1.25.3, 1.29.4, 1.30.3,
-    ">=1.23.6,<1.28", ">=1.28,<=1.28.12", ">=1.29,<=1.29.7", ">=1.30,<=1.30.3",
-  ]
-  fixed: [1.31.4, 1.32.2, 1.32.3, 1.33.2, 1.33.4, 1.34.0, 1.34.3, ">=1.31"]
+  buggy: [1.23.6, 1.24.3, 1.25.3, 1.29.4, 1.30.3]
+  fixed: [">=1.31"]
 requires: {kubernetes: ">=1.23.6"}  # older controllers do not let even a real orphan go
 steps:
   - {id: owner, create: {apiVersion: v1, kind: ConfigMap, metadata: {name: owner}}}

@@ -5,6 +5,8 @@ description: >-
 links: [https://github.com/kubernetes/kubernetes/pull/113270]
 tags: [statefulsets, storage]
 proof: {1.25.3: buggy, 1.29.4: fixed}
+known:
+  fixed: [">=1.27"]
 steps:
   - create: statefulset.yaml
   - wait: {get: pod/db-0, like: {status: {phase: Pending}}}

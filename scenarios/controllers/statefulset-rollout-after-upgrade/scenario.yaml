@@ -7,8 +7,8 @@ links: [https://github.com/kubernetes/kubernetes/pull/135017, https://github.com
 tags: [regression, upgrade, statefulsets]
 proof: {1.34.0: buggy, 1.34.3: fixed}
 known:
-  buggy: [1.34.0, ">=1.34.0,<1.34.2"]
-  fixed: [1.33.2, 1.33.4, 1.34.3, ">=1.34.2"]
+  buggy: [1.34.0]
+  fixed: [1.33.2, 1.33.4, 1.34.3]
 requires: {kubernetes: ">=1.33"}
 cluster: {start: 1.33.2}
 steps:

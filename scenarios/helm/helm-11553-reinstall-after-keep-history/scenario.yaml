@@ -8,7 +8,7 @@ subject: helm
 proof: {3.9.0: buggy, 3.14.4: fixed}
 known:
   buggy: [3.9.0]
-  fixed: [3.14.4, 3.15.1, 3.19.0, 4.0.0, 4.2.0, ">=3.14.4"]
+  fixed: [3.14.4, 3.15.1, 3.19.0, 4.0.0, 4.2.0]
 timeout: 2m
 steps:
   - run: helm install demo ./chart

@@ -11,8 +11,8 @@ tags: [helm, regression]
 subject: helm
 proof: {4.1.3: buggy, 4.2.0: fixed}
 known:
-  buggy: [3.9.0, 3.19.0, 4.0.0, 4.0.4, 4.1.0, 4.1.1, 4.1.3, ">=3.9.0,<=3.19.0", ">=4.0,<4.0.5", ">=4.1,<=4.1.3"]
-  fixed: [4.0.5, 4.2.0, ">=4.2"]
+  buggy: [3.9.0, 3.19.0, 4.0.0, 4.0.4, 4.1.0, 4.1.1, 4.1.3]
+  fixed: [4.0.5, 4.2.0]
 timeout: 2m
 steps:
   - run: helm install demo ./chart --set revision=first

@@ -8,8 +8,8 @@ tags: [helm, crd]
 subject: helm
 proof: {3.17.3: buggy, 3.18.5: fixed}
 known:
-  buggy: [3.17.1, 3.17.3, ">=3.17.1,<=3.17.3"]
-  fixed: [3.18.5, 3.19.0, 4.0.1, 4.2.0, ">=3.18.5,<4", ">=4.0.1"]
+  buggy: [3.17.1, 3.17.3]
+  fixed: [3.18.5, 3.19.0, 4.0.1, 4.2.0]
 timeout: 2m
 steps:
   - create: crd.yaml

@@ -10,8 +10,8 @@ tags: [helm, regression]
 subject: helm
 proof: {4.1.1: buggy, 4.1.3: fixed}
 known:
-  buggy: [4.0.0, 4.0.5, 4.1.0, 4.1.1, ">=4.0,<=4.0.5", ">=4.1,<=4.1.1"]
-  fixed: [3.14.4, 3.19.0, 4.1.3, 4.2.0, ">=3.14.4,<=3.19.0", ">=4.1.3"]
+  buggy: [4.0.0, 4.0.5, 4.1.0, 4.1.1]
+  fixed: [3.14.4, 3.19.0, 4.1.3, 4.2.0]
 timeout: 2m
 steps:
   - {id: client, run: helm template demo ./chart --dry-run=client, may_fail: true}

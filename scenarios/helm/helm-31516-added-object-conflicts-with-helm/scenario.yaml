@@ -10,7 +10,7 @@ subject: helm
 proof: {4.0.0: buggy, 4.0.1: fixed}
 known:
   buggy: [4.0.0]
-  fixed: [3.9.0, 3.19.0, 4.0.1, 4.1.0, 4.2.0, ">=3.9.0,<=3.19.0", ">=4.0.1"]
+  fixed: [3.9.0, 3.19.0, 4.0.1, 4.1.0, 4.2.0]
 requires: {kubernetes: ">=1.18"}  # older servers give a created object no managedFields
 timeout: 2m
 steps:

@@ -7,8 +7,8 @@ tags: [helm, apply]
 subject: helm
 proof: {4.0.4: buggy, 4.0.5: fixed}
 known:
-  buggy: [4.0.0, 4.0.4, ">=4.0,<4.0.5"]
-  fixed: [4.0.5, 4.1.0, 4.2.0, ">=4.0.5"]
+  buggy: [4.0.0, 4.0.4]
+  fixed: [4.0.5, 4.1.0, 4.2.0]
 requires: {kubernetes: ">=1.18"}  # older servers give a created object no managedFields
 timeout: 2m
 steps:

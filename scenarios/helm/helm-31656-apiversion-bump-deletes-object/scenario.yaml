@@ -8,8 +8,8 @@ tags: [helm, regression, data-loss]
 subject: helm
 proof: {4.1.0: buggy, 4.1.1: fixed}
 known:
-  buggy: [4.0.0, 4.0.5, 4.1.0, ">=4.0,<=4.0.5"]
-  fixed: [3.9.0, 3.17.1, 3.19.0, 4.1.1, 4.1.3, 4.2.0, ">=3.9.0,<=3.19.0", ">=4.1.1"]
+  buggy: [4.0.0, 4.0.5, 4.1.0]
+  fixed: [3.9.0, 3.17.1, 3.19.0, 4.1.1, 4.1.3, 4.2.0]
 requires: {kubernetes: ">=1.23"}  # autoscaling/v2
 timeout: 2m
 steps:

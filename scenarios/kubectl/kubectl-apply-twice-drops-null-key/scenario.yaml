@@ -7,6 +7,8 @@ links: [https://github.com/kubernetes/kubernetes/pull/125646]
 tags: [apply]
 subject: kubectl
 proof: {1.30.3: buggy, 1.31.4: fixed}
+known:
+  fixed: [">=1.31"]
 steps:
   - run: kubectl apply --validate=false -f configmap.yaml
   - {id: first, request: GET configmap/settings}

@@ -7,6 +7,8 @@ links: [https://github.com/kubernetes/kubernetes/pull/103457]
 tags: [manifests, apply]
 subject: kubectl
 proof: {1.21.2: buggy, 1.22.4: fixed}
+known:
+  fixed: [">=1.22"]
 steps:
   - run: kubectl apply --validate=false -f -
     stdin: |

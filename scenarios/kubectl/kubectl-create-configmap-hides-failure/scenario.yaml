@@ -6,6 +6,8 @@ links: [https://github.com/kubernetes/kubernetes/pull/101780]
 tags: [regression]
 subject: kubectl
 proof: {1.21.0: buggy, 1.22.4: fixed}
+known:
+  fixed: [">=1.22"]
 steps:
   - {name: "control: a file that exists is read", run: kubectl create configmap found --from-file=app.conf}
   - wait: {get: configmap/found, like: {data: {app.conf: "level = info\n"}}}

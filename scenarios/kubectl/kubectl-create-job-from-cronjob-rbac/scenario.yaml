@@ -12,7 +12,6 @@ known:
   fixed: [
     1.20.3, 1.21.0, 1.21.2, 1.22.4, 1.23.5, 1.23.6, 1.24.3, 1.25.3, 1.30.3, 1.31.4, 1.32.2, 1.32.3, 1.33.2, 1.33.4,
     1.34.0, 1.34.3,
-    ">=1.30.3",
   ]
 cluster:
   flags: [--enable-admission-plugins=OwnerReferencesPermissionEnforcement]

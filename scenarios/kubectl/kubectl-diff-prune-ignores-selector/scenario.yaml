@@ -8,7 +8,7 @@ subject: kubectl
 proof: {1.25.3: buggy, 1.29.4: fixed}
 known:
   buggy: [1.24.3, 1.25.3]
-  fixed: [1.29.4, 1.30.3, 1.31.4, 1.32.2, 1.32.3, 1.33.2, 1.33.4, 1.34.0, 1.34.3, ">=1.27"]
+  fixed: [">=1.27"]
 requires: {kubernetes: ">=1.24"}
 steps:
   - run: kubectl apply -f kept.yaml -f others.yaml

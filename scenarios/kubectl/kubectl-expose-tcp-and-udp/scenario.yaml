@@ -6,6 +6,8 @@ links: [https://github.com/kubernetes/kubernetes/pull/114909]
 tags: [services, udp]
 subject: kubectl
 proof: {1.25.3: buggy, 1.29.4: fixed}
+known:
+  fixed: [">=1.28"]
 steps:
   - create:
       apiVersion: apps/v1

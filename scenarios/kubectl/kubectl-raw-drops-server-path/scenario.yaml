@@ -7,6 +7,8 @@ links: [https://github.com/kubernetes/kubernetes/pull/131165]
 tags: [get]
 subject: kubectl
 proof: {1.33.4: buggy, 1.34.0: fixed}
+known:
+  fixed: [">=1.34"]
 steps:
   - id: gateway
     serve:

@@ -9,7 +9,7 @@ subject: kubectl
 proof: {1.30.3: buggy, 1.31.4: fixed}
 known:
   buggy: [1.20.3, 1.21.0, 1.21.2, 1.22.4, 1.23.5, 1.23.6, 1.24.3, 1.25.3, 1.29.4, 1.30.3]
-  fixed: [1.31.4, 1.32.2, 1.32.3, 1.33.2, 1.33.4, 1.34.0, 1.34.3, ">=1.31"]
+  fixed: [">=1.31"]
 requires: {kubernetes: ">=1.20"}
 steps:
   - name: "control: with the key named, it works"

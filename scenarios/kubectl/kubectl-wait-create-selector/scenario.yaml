@@ -8,8 +8,8 @@ tags: [wait]
 subject: kubectl
 proof: {1.32.3: buggy, 1.33.2: fixed}
 known:
-  buggy: [1.31.4, 1.32.2, 1.32.3, ">=1.31.4,<=1.31.7", ">=1.32,<=1.32.3"]
-  fixed: [1.33.2, 1.33.4, 1.34.0, 1.34.3, ">=1.33"]
+  buggy: [1.31.4, 1.32.2, 1.32.3]
+  fixed: [">=1.33"]
 steps:
   - id: waiting
     run: kubectl wait --for=create configmap -l app=web --timeout=60s -v=6

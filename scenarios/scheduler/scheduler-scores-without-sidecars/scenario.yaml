@@ -8,6 +8,8 @@ links:
   - https://github.com/kubernetes/kubernetes/pull/127878
 tags: [sidecars]
 proof: {1.31.4: buggy, 1.32.2: fixed}
+known:
+  fixed: [">=1.32"]
 requires: {kubernetes: ">=1.29", no_kubelet: true}  # sidecars, and nodes of a known size
 cluster: {nodes: 2}
 steps:

@@ -8,8 +8,8 @@ tags: [terraform, service-accounts]
 subject: terraform-provider-kubernetes
 proof: {2.12.1: buggy, 2.13.0: fixed}
 known:
-  buggy: [2.0.1, 2.12.1, ">=2.0.1,<2.13"]
-  fixed: [2.13.0, 2.38.0, 3.1.0, ">=2.13"]
+  buggy: [2.0.1, 2.12.1]
+  fixed: [2.13.0, 2.38.0, 3.1.0]
 requires: {kubernetes: ">=1.24"}
 timeout: 2m
 steps:

@@ -9,8 +9,8 @@ tags: [terraform]
 subject: terraform-provider-kubernetes
 proof: {2.37.1: buggy, 2.38.0: fixed}
 known:
-  buggy: [2.24.0, 2.37.1, ">=2.24.0,<2.38"]
-  fixed: [2.38.0, 3.1.0, ">=2.38"]
+  buggy: [2.24.0, 2.37.1]
+  fixed: [2.38.0, 3.1.0]
 timeout: 2m
 steps:
   - run: terraform apply -auto-approve

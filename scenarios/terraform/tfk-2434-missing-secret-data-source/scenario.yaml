@@ -7,8 +7,8 @@ tags: [terraform, regression]
 subject: terraform-provider-kubernetes
 proof: {2.28.1: buggy, 2.29.0: fixed}
 known:
-  buggy: [2.25.0, 2.28.1, ">=2.25,<2.29"]
-  fixed: [2.24.0, 2.29.0, 2.38.0, 3.1.0, ">=2.29"]
+  buggy: [2.25.0, 2.28.1]
+  fixed: [2.24.0, 2.29.0, 2.38.0, 3.1.0]
 timeout: 2m
 steps:
   - {id: tf, run: terraform apply -auto-approve, may_fail: true}

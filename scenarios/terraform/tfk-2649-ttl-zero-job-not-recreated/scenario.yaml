@@ -10,8 +10,8 @@ tags: [terraform, jobs, regression]
 subject: terraform-provider-kubernetes
 proof: {2.35.0: buggy, 2.35.1: fixed}
 known:
-  buggy: [2.34.0, 2.35.0, ">=2.34,<2.35.1"]
-  fixed: [2.33.0, 2.35.1, 3.1.0, ">=2.35.1"]
+  buggy: [2.34.0, 2.35.0]
+  fixed: [2.33.0, 2.35.1, 3.1.0]
 requires: {kubernetes: ">=1.21"}  # older servers drop ttlSecondsAfterFinished
 timeout: 2m
 steps:

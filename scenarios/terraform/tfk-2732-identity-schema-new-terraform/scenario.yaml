@@ -9,7 +9,7 @@ subject: terraform-provider-kubernetes
 proof: {2.37.0: buggy, 2.37.1: fixed}
 known:
   buggy: [2.37.0]
-  fixed: [2.36.0, 2.37.1, 3.1.0, ">=2.37.1"]
+  fixed: [2.36.0, 2.37.1, 3.1.0]
 requires: {tools: {terraform: 1.15.5}}
 timeout: 2m
 steps:
