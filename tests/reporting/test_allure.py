@@ -1,6 +1,7 @@
 """Records as Allure results, from a run, from pytest's --alluredir, and as the real Allure reads them."""
 
 import base64
+import html
 import json
 import re
 import subprocess
@@ -13,7 +14,8 @@ from kuberepro.base.errors import Inconclusive
 from kuberepro.base.locations import ASSETS
 from kuberepro.downloads import packages
 from kuberepro.downloads.store import Store
-from kuberepro.reporting import allure_results, allure_tool
+from kuberepro.reporting import allure_report, allure_results, allure_tool, history
+from kuberepro.reporting.merging import RunResult, merge
 from kuberepro.results.record import StepRecord
 from support.commands import K8S, kuberepro
 from support.files import scenario, write
@@ -74,7 +76,9 @@ def test_a_report_made_in_ci_does_not_name_the_job():
 @pytest.mark.unit
 def test_a_description_stays_text():
     result, _ = allure_results.convert(record(title="<b>", description="<img src=x> & ![a](b)"), "id")
-    assert result["descriptionHtml"] == "<p><strong>&lt;b&gt;</strong></p><p>&lt;img src=x&gt; &amp; ![a](b)</p>"
+    assert result["descriptionHtml"].startswith(
+        "<p><strong>&lt;b&gt;</strong></p><p>&lt;img src=x&gt; &amp; ![a](b)</p>"
+    )
 
 
 def test_allure_takes_nothing_for_a_retry_and_sorts_failures_into_categories():
@@ -136,7 +140,7 @@ def test_alluredir_gets_the_records_of_our_items_and_leaves_other_tests_alone(wa
         same = ("start", "stop", "historyId", "parameters", "links")
         assert [theirs[name][key] for key in same] == [result[key] for key in same]
         assert labels(theirs[name]) >= labels(result)
-        assert "> POST" in Path("out", theirs[name]["steps"][1]["attachments"][0]["source"]).read_text()
+        assert "> POST" in Path("out", theirs[name]["steps"][0]["attachments"][0]["source"]).read_text()
     assert json.loads(Path("out/categories.json").read_text()) == allure_results.CATEGORIES
 
 
@@ -156,3 +160,23 @@ def test_a_platform_with_no_pinned_node_uses_the_one_on_path_or_says_what_it_nee
     monkeypatch.setenv("PATH", "")
     with pytest.raises(Inconclusive, match="or newer and npm on PATH"):
         allure_tool.command(store, print)
+
+
+@pytest.mark.unit
+def test_a_result_has_the_command_that_runs_it_again():
+    result = record("bug@size=5", subject="helm", build="3.19.0", backend="kind", path="scenarios/a b")
+    description = allure_results.convert(result, "a")[0]["descriptionHtml"]
+    assert "kuberepro run './scenarios/a b@size=5' --backend kind --k8s 1.29.4 --build 3.19.0" in html.unescape(
+        description
+    )
+
+
+@pytest.mark.unit
+def test_history_keeps_a_night_whole_after_a_scenario_is_removed():
+    older = [RunResult("last night", record(name)) for name in ("kept", "removed")]
+    cells = merge([RunResult("tonight", record("kept"))])
+    (point,) = allure_report._points(cells, history.before(cells, older), history.of_missing_cases(cells, older))
+    assert sorted(each["name"] for each in point["testResults"].values()) == [
+        "kept on 1.29.4: fixed",
+        "removed on 1.29.4: fixed",
+    ]

@@ -1,11 +1,14 @@
 """Faults between a real process and a real server, and the check `requests`."""
 
+import re
+import shlex
 from pathlib import Path
 
 import pytest
 
 from kuberepro.kube.api_request import ApiRequest
-from support.commands import run
+from kuberepro.reporting import rerun, timeline
+from support.commands import kuberepro, run
 from support.files import scenario, write
 from support.operators import config_map, observed, on_op, operator
 
@@ -29,7 +32,14 @@ def test_a_bug_that_needs_a_crash_between_two_writes():
           fixed: {{get: configmap/parcel}}
     """
     scenario(on_op(steps, "{1.0.0: buggy, 1.0.1: fixed}"))
-    assert observed(run()) == ["buggy", "fixed"]
+    results = run()
+    assert observed(results) == ["buggy", "fixed"]
+    story = timeline.as_text(results[1])
+    assert re.search(
+        r"(?s)1\. fault.*create configmaps.*receipt.*4\. start op.*create configmaps.*parcel.*: 201", story
+    ), story
+    (again,) = kuberepro(*shlex.split(rerun.command(results[0]))[1:], "--json").cases
+    assert (again["id"], again["path"]) == (results[0].id, "scenarios/bug")
 
 
 def test_errors_delays_holds_and_held_watches():

@@ -54,7 +54,7 @@ def report(
         "markdown": _write(out / "report.md", grid_text.markdown(grid)),
         "history": _write(out / history.FILE, history.dump([*older, *current])),
     }
-    allure = None if no_allure else _allure(offline, display, cells, past)
+    allure = None if no_allure else _allure(offline, display, cells, past, history.of_missing_cases(cells, older))
     if allure:
         files["allure"] = _write(out / allure_report.FILE, allure)
     files["grid"] = _write(out / grid_page.FILE, grid_page.render(grid, allure_report.link if allure else None))
@@ -69,12 +69,14 @@ def report(
     return Pages(status, files, document, grid)
 
 
-def _allure(offline: bool, display: Display, cells: Cells, past: history.History) -> bytes | None:
+def _allure(
+    offline: bool, display: Display, cells: Cells, past: history.History, gone: history.History
+) -> bytes | None:
     """The Allure report, or None if it cannot be made. The grid and the comparison do not depend on it."""
     try:
         with display:
             command = allure_tool.command(Store(offline=offline, progress=display.download), display.notify)
-        return allure_report.render(command, cells, past)
+        return allure_report.render(command, cells, past, gone)
     except Inconclusive as error:
         display.notify(f"no Allure report: {error}")
         return None

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from contextlib import suppress
+from itertools import groupby
 from typing import Any
 
 from kuberepro.base.errors import Inconclusive
@@ -12,7 +13,9 @@ from kuberepro.engine.observer import Observer
 from kuberepro.engine.readers import Reading
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.judge.conditions import Moment
-from kuberepro.results.record import REFUSED_REQUESTS, Attachment, Result
+from kuberepro.results.record import CUT_REQUESTS, REFUSED_REQUESTS, Attachment, RequestRecord, Result
+
+MAX_REQUESTS = 300  # records in a result
 
 
 def attach_objects(result: Result, observer: Observer, moment: Moment) -> None:
@@ -47,10 +50,24 @@ def collect(sandbox: Sandbox, *, troubled: bool) -> None:
     scaffolding, digests = sandbox.environment.cluster.describe_pods(sandbox.tenant.owns_namespace)
     result.scaffolding += scaffolding
     result.digests |= digests
+    result.requests = _requests(sandbox)
     if refused := _refused_requests(sandbox):
         result.attachments.append(Attachment(REFUSED_REQUESTS, "text/plain", refused))
     if troubled:
         result.hints += _hints(sandbox)
+
+
+def _requests(sandbox: Sandbox) -> list[RequestRecord]:
+    """The subject's requests in order of time. Of too many, the middle is cut, and a record says so."""
+    entries = sorted(sandbox.client.subject_requests.entries.copy(), key=lambda each: each.time)
+    records = []
+    for (request, code, injected), group in groupby(entries, lambda each: (each.request, each.code, each.injected)):
+        times = [each.time for each in group]
+        records.append(RequestRecord(str(request), code, times[0], len(times), injected))
+    if cut := records[MAX_REQUESTS // 2 : -MAX_REQUESTS // 2]:
+        gap = RequestRecord(CUT_REQUESTS, 0, cut[0].time, sum(each.count for each in cut))
+        records[MAX_REQUESTS // 2 : -MAX_REQUESTS // 2] = [gap]
+    return records
 
 
 def _refused_requests(sandbox: Sandbox) -> str:

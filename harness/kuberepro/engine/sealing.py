@@ -25,7 +25,7 @@ def seal(result: Result, secrecy: Secrecy, redactor: Redactor, *, real_controlle
             _withhold(result, sensitive)
     except Exception as error:
         result.steps, result.misses, result.checks, result.attachments, result.hints = [], [], [], [], []
-        result.description, result.failed_cleanup = "", []
+        result.description, result.failed_cleanup, result.requests = "", [], []
         result.status, result.observed, result.cause, result.withheld = "inconclusive", None, "internal", ["everything"]
         result.reason = f"a fault in kuberepro: {type(error).__name__} while taking secrets out, so nothing is stored"
 
@@ -42,6 +42,8 @@ def _redact(result: Result, redactor: Redactor) -> None:
     result.failed_cleanup = [clean(each, MAX_VALUE) for each in result.failed_cleanup]
     for step in result.steps:
         step.name, step.detail = clean(step.name, 400), clean(step.detail, MAX_ATTACHMENT)
+    for request in result.requests:
+        request.request = clean(request.request, 400)
     for miss in result.misses:
         miss.check, miss.path = clean(miss.check, MAX_VALUE), clean(miss.path, MAX_VALUE)
         miss.expected, miss.actual = clean(miss.expected, MAX_VALUE), clean(miss.actual, MAX_VALUE)

@@ -17,6 +17,7 @@ from kuberepro.reporting.case_keys import Column
 from kuberepro.reporting.changes import state
 from kuberepro.reporting.history import History
 from kuberepro.reporting.merging import Cell, Cells
+from kuberepro.results.record import Result
 
 FILE = "allure.html"
 
@@ -29,15 +30,22 @@ _POLICY = (
 )
 
 
-def render(allure: Sequence[Path], cells: Cells, history: History) -> bytes:
+def render(allure: Sequence[Path], cells: Cells, history: History, gone: History) -> bytes:
+    """`history` has the earlier runs of the cells, and `gone` those of cases that have no cell now."""
     with scratch() as folder:
         (folder / "results").mkdir()
-        for cell in cells.values():
-            allure_results.write_as(_identity(cell), cell.result, folder / "results")
+        for key, cell in cells.items():
+            earlier = [each.result for each in history.get(key, [])]
+            allure_results.write_as(_identity(cell), cell.result, folder / "results", earlier)
         columns = sorted({key.column for key in cells}, key=lambda each: each.order)
-        settings = {"environments": list(map(_environment, columns)), "categories": allure_results.CATEGORIES}
+        settings: dict[str, Any] = {
+            "environments": list(map(_environment, columns)),
+            "categories": allure_results.CATEGORIES,
+        }
+        points = _points(cells, history, gone)
+        settings |= {"hasHistory": bool(points)}
         (folder / "settings.json").write_text(json.dumps(settings))
-        (folder / "history.jsonl").write_text("".join(f"{json.dumps(point)}\n" for point in _points(cells, history)))
+        (folder / "history.jsonl").write_text("".join(f"{json.dumps(point)}\n" for point in points))
         shutil.copy(ASSETS / "allurerc.mjs", folder)
         # A bare environment, or Allure would copy the details of a CI job into the page.
         argv: processes.Argv = [*allure, "generate", folder / "results", "--cwd", folder]
@@ -65,25 +73,42 @@ def _environment(column: Column) -> dict[str, str]:
     return {"id": allure_results.md5(str(column)), "name": name, "cluster": str(column)}
 
 
-def _points(cells: Cells, history: History) -> list[dict[str, Any]]:
-    """Allure's history has one point for each earlier report. Ours has one for each case's last run, last but one..."""
+def _points(cells: Cells, history: History, gone: History) -> list[dict[str, Any]]:
+    """Allure's history has one point for each earlier report. Ours has one for each case's last run, last but one...
+
+    A case that is gone is put with the cases beside which it ran, so that an earlier night stays whole.
+    """
     points = []
-    for age in range(max(map(len, history.values())), 0, -1):
-        results: dict[str, dict[str, Any]] = {}
-        for key, entries in history.items():
-            if len(entries) >= age:
-                old, history_id = entries[-age].result, allure_results.history_id(cells[key].result)
-                results[history_id] = {
-                    "id": allure_results.md5(f"{age} {history_id}"),
-                    "historyId": history_id,
-                    "name": allure_results.name_of(old),
-                    "environment": _environment(key.column)["name"],
-                    "status": allure_results.STATUS[old.status],
-                    "message": f"{state(old)} on {old.kubernetes}",
-                    **allure_results.times(old.started, old.seconds),
-                    "duration": round(old.seconds * 1000),
-                    "url": "",
-                }
+    placed: set[str] = set()  # the runs whose missing cases are in a point
+    for age in range(1, max(map(len, history.values())) + 1):
+        earlier = {key: entries[-age] for key, entries in history.items() if len(entries) >= age}
+        told = [(key, cells[key].result, each.result) for key, each in earlier.items()]
+        runs = {each.run for each in earlier.values()} - placed
+        if age == 1:  # a run may have had nothing but cases that are gone
+            oldest = min(each.result.started for each in earlier.values())
+            runs |= {entries[-1].run for entries in gone.values() if entries[-1].result.started >= oldest}
+        told += [
+            (key, each.result, each.result) for key, entries in gone.items() for each in entries if each.run in runs
+        ]
+        placed |= runs
+        results = {entry["historyId"]: entry for entry in (_entry(age, key.column, now, old) for key, now, old in told)}
         ended = max(each["stop"] for each in results.values())
         points.append({"uuid": f"earlier-{age}", "name": "kuberepro", "timestamp": ended, "testResults": results})
-    return points
+    return points[::-1]
+
+
+def _entry(age: int, column: Column, now: Result, old: Result) -> dict[str, Any]:
+    history_id = allure_results.history_id(now)
+    told = f"{state(old)} on {old.kubernetes}"
+    return {
+        "id": allure_results.md5(f"{age} {history_id}"),
+        "historyId": history_id,
+        "name": allure_results.name_of(old),
+        "environment": _environment(column)["name"],
+        "status": allure_results.STATUS[old.status],
+        "message": told,
+        "error": {"message": told},
+        **allure_results.times(old.started, old.seconds),
+        "duration": round(old.seconds * 1000),
+        "url": "",
+    }

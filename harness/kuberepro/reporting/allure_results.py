@@ -4,13 +4,15 @@ import hashlib
 import html
 import json
 import uuid
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from kuberepro.base.files import write_whole
-from kuberepro.reporting import text
+from kuberepro.reporting import rerun, text, timeline
 from kuberepro.reporting.case_keys import CaseKey, key_of
+from kuberepro.reporting.changes import state
 from kuberepro.results.record import Result
 
 STATUS = {"passed": "passed", "failed": "failed", "inconclusive": "broken", "skipped": "skipped"}
@@ -36,8 +38,8 @@ def write(result: Result, folder: Path) -> None:
     write_as(str(uuid.uuid4()), result, folder)
 
 
-def write_as(identity: str, result: Result, folder: Path) -> None:
-    record, files = convert(result, identity)
+def write_as(identity: str, result: Result, folder: Path, earlier: Sequence[Result] = ()) -> None:
+    record, files = convert(result, identity, earlier)
     for name, content in files.items():
         (folder / name).write_bytes(content)
     write_whole(folder / f"{identity}-result.json", json.dumps(record))
@@ -49,8 +51,8 @@ def write_categories(folder: Path) -> None:
         json.dump(CATEGORIES, file)
 
 
-def convert(result: Result, identity: str) -> tuple[dict[str, Any], dict[str, bytes]]:
-    """The result, and the content of its attachments by file name."""
+def convert(result: Result, identity: str, earlier: Sequence[Result] = ()) -> tuple[dict[str, Any], dict[str, bytes]]:
+    """The result, and the content of its attachments by file name. `earlier` are the case's runs before this one."""
     key = key_of(result)
     files: dict[str, bytes] = {}
 
@@ -67,8 +69,11 @@ def convert(result: Result, identity: str) -> tuple[dict[str, Any], dict[str, by
             **times(step.started, step.seconds),
             "attachments": [attach("transcript", step.detail)] if step.detail else [],
         }
-        for step in result.steps
+        for step in result.own_steps  # Allure numbers them, and must agree with our messages
     ]
+    attachments = [attach(each.name, each.text, each.media_type) for each in result.attachments]
+    if result.requests:
+        attachments.insert(0, attach("timeline", timeline.as_text(result)))
     record = {
         "uuid": identity,
         "name": name_of(result),
@@ -79,7 +84,7 @@ def convert(result: Result, identity: str) -> tuple[dict[str, Any], dict[str, by
         "status": STATUS[result.status],
         "statusDetails": _details(result),
         **times(result.started, result.seconds),
-        "descriptionHtml": _description(result),
+        "descriptionHtml": _description(result, earlier),
         "parameters": [
             *({"name": name, "value": value} for name, value in _identifying(result).items()),
             *({"name": name, "value": value, "excluded": True} for name, value in _informing(result).items()),
@@ -87,7 +92,7 @@ def convert(result: Result, identity: str) -> tuple[dict[str, Any], dict[str, by
         "labels": [{"name": name, "value": value} for name, value in _labels(result, key) if value],
         "links": [{"type": "issue", "url": url, "name": url.partition("://")[2]} for url in web_links(result)],
         "steps": steps,
-        "attachments": [attach(each.name, each.text, each.media_type) for each in result.attachments],
+        "attachments": attachments,
     }
     return record, files
 
@@ -156,11 +161,15 @@ def _details(result: Result) -> dict[str, str]:
     return {"message": message, "trace": trace}
 
 
-def _description(result: Result) -> str:
+def _description(result: Result, earlier: Sequence[Result]) -> str:
     """HTML of our own making, because Allure would read a plain description as Markdown, images included."""
     notes = [f"Filled in by the harness: {each}" for each in result.scaffolding]
     notes += [f"Failed in {each}" for each in result.failed_cleanup]
+    notes += [f"On {text.date(each.started)} it was {state(each)}." for each in earlier[:-4:-1]]
     if result.evidence == "stand-in":
         notes.insert(0, STAND_IN)
     paragraphs = "".join(f"<p>{html.escape(each)}</p>" for each in (result.description, *notes) if each)
-    return f"<p><strong>{html.escape(result.title)}</strong></p>{paragraphs}"
+    where = f"The scenario is in {result.path}. " if result.path else ""
+    command = html.escape(rerun.command(result))
+    again = f"<p>{html.escape(where)}To run this case again:</p><pre><code>{command}</code></pre>"
+    return f"<p><strong>{html.escape(result.title)}</strong></p>{paragraphs}{again}"

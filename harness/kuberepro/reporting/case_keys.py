@@ -1,5 +1,6 @@
 """Where a result belongs. Two results are runs of the same case only if their keys are equal."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -25,6 +26,13 @@ class Column(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.version} {self.backend}"
+
+
+def name_columns(columns: Sequence[Column]) -> str:
+    """Each column, or for many their number and the two ends."""
+    if len(columns) <= 4:
+        return ", ".join(map(str, columns))
+    return f"{len(columns)} versions from {columns[0]} to {columns[-1]}"
 
 
 class Row(NamedTuple):

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from kuberepro.reporting.case_keys import CaseKey
+from kuberepro.reporting.case_keys import CaseKey, name_columns
 from kuberepro.reporting.history import History
 from kuberepro.reporting.merging import Cell, Cells, RunResult, successors
 from kuberepro.results.record import UNRECORDED, Result
@@ -55,6 +55,11 @@ class Change:
             "before": before,
             "after": after,
         }
+
+
+class DigestLine(NamedTuple):
+    text: str
+    key: CaseKey  # of the first case that it is about
 
 
 def state(result: Result) -> str:
@@ -115,7 +120,7 @@ def headline(changes: list[Change]) -> str:
     return f"{len(changes)} {'case' if len(changes) == 1 else 'cases'} changed, {worse or 'none'} for the worse"
 
 
-def digest(changes: list[Change]) -> dict[str, list[str]]:
+def digest(changes: list[Change]) -> dict[str, list[DigestLine]]:
     """Lines under headings. A dead job is one line, and so is a scenario that changed alike on many versions."""
     groups: dict[str, list[Change]] = defaultdict(list)
     for change in changes:
@@ -124,7 +129,7 @@ def digest(changes: list[Change]) -> dict[str, list[str]]:
     return {heading: _lines(group) for heading, group in groups.items()}
 
 
-def _lines(changes: list[Change]) -> list[str]:
+def _lines(changes: list[Change]) -> list[DigestLine]:
     by_column, by_row = defaultdict(list), defaultdict(list)
     for change in changes:
         by_column[change.key.column].append(change)
@@ -136,8 +141,14 @@ def _lines(changes: list[Change]) -> list[str]:
         ]
         wholesale = {each.key for each in plain} if len(plain) > 10 else set()
         if wholesale:
-            lines.append(f"{len(plain)} cases on {column}, such as {plain[0].key.row}: {plain[0].story}")
+            first = plain[0]
+            lines.append(
+                DigestLine(f"{len(plain)} cases on {column}, such as {first.key.row}: {first.story}", first.key)
+            )
         for each in group:
             if each.key not in wholesale:
-                by_row[each.key.row, each.story].append(str(column))
-    return lines + [f"{row} on {', '.join(columns)}: {story}" for (row, story), columns in sorted(by_row.items())]
+                by_row[each.key.row, each.story].append(column)
+    return lines + [
+        DigestLine(f"{row} on {name_columns(columns)}: {story}", CaseKey(row, columns[0]))
+        for (row, story), columns in sorted(by_row.items())
+    ]

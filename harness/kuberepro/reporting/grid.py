@@ -59,6 +59,7 @@ class Grid:
         self.missing = {each.key: each.before for each in changes or () if each.before and not each.after}
         self.runs = sorted({entry.run for cell in cells.values() for entry in cell.entries})
         self.totals = text.totals([cell.result for cell in cells.values()])
+        self.totals += f"; {len(self.missing)} missing" if self.missing else ""
         self.tables = self._tables()
 
     @property
@@ -91,6 +92,8 @@ class Grid:
             if cell.dissent:
                 why = f"now {state(result)}, but {state(cell.dissent[-1].result)} in an earlier run"
                 causes[2, why, None].append(key)
+        for key in self.missing:
+            causes[1, "missing: the previous results have this case, and these do not", None].append(key)
         return [(why, keys) for (_, why, _), keys in sorted(causes.items(), key=lambda item: item[0][0])]
 
     def _tables(self) -> list[Table]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from kuberepro.reporting import changes, text
-from kuberepro.reporting.case_keys import CaseKey
+from kuberepro.reporting.case_keys import CaseKey, name_columns
 from kuberepro.reporting.grid import Grid, Line, Mark, Table
 
 _SHORT = {"buggy": "BUG", "fixed": "fix", "other": "ALT", "inconclusive": "?", "skipped": "-", "missing": "MISS"}
@@ -29,7 +29,7 @@ def terminal(grid: Grid) -> list[tuple[str, str]]:
         )
         lines += [(top, "bold"), (heading, "bold"), *zip(body, map(_style, table.lines), strict=True), ("", "")]
     lines += [(_LEGEND, "dim"), ("", "")]
-    for heading, items in {**_attention(grid), **changes.digest(grid.changes or [])}.items():
+    for heading, items in {**_attention(grid), **_changes(grid)}.items():
         lines += [(heading, "bold"), *((f"  {_one_line(each)}", "") for each in _capped(items)), ("", "")]
     lines.append((grid.totals, "bold"))
     return [*lines, (grid.headline, "bold")] if grid.headline else lines
@@ -37,7 +37,7 @@ def terminal(grid: Grid) -> list[tuple[str, str]]:
 
 def markdown(grid: Grid) -> str:
     blocks = [f"# {grid.headline or 'Scenarios by version'}", grid.totals]
-    for heading, items in {**changes.digest(grid.changes or []), **_attention(grid)}.items():
+    for heading, items in {**_changes(grid), **_attention(grid)}.items():
         blocks += [f"## {heading}", "\n".join(f"- {_item(each)}" for each in _capped(items))]
     for table in grid.tables:
         rows = [
@@ -54,12 +54,17 @@ def markdown(grid: Grid) -> str:
 def where(keys: Sequence[CaseKey]) -> str:
     first = keys[0]
     if all(each.row == first.row for each in keys):
-        return f"{first.row} on {', '.join(str(each.column) for each in keys)}"
+        return f"{first.row} on {name_columns([each.column for each in keys])}"
     return f"{first.row} on {first.column}, and {len(keys) - 1} more"
 
 
+def _changes(grid: Grid) -> dict[str, list[str]]:
+    return {heading: [each.text for each in lines] for heading, lines in changes.digest(grid.changes or []).items()}
+
+
 def _attention(grid: Grid) -> dict[str, list[str]]:
-    items = [f"{where(keys)}: {why}" for why, keys in grid.attention()]
+    """Missing cases are left to the list of changes, which has them too."""
+    items = [f"{where(keys)}: {why}" for why, keys in grid.attention() if keys[0] not in grid.missing]
     return {"Needs attention": items} if items else {}
 
 

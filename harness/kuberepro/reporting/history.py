@@ -46,6 +46,12 @@ def before(cells: Cells, older: Iterable[RunResult]) -> History:
     return history
 
 
+def of_missing_cases(cells: Cells, older: Iterable[RunResult]) -> History:
+    """The runs of the cases that these results lack, such as those of a scenario that has been removed."""
+    present = {key.across_patches for key in cells}
+    return {key: cell.entries for key, cell in merge(older).items() if key.across_patches not in present}
+
+
 def lost_fixes(cells: Cells, history: History) -> list[CaseKey]:
     """The cases that have no recorded outcome to fail against, were once fixed, and now show something else."""
     return [

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+import time
 from collections import Counter
 from collections.abc import Sequence
 
@@ -19,6 +20,10 @@ def printable(text: str) -> str:
 def columns(rows: Sequence[Sequence[str]]) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [printable("  ".join(map(str.ljust, row, widths)).rstrip()) for row in rows]
+
+
+def date(seconds: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(seconds))
 
 
 def label(result: Result) -> str:

@@ -6,9 +6,11 @@ from typing import Any, Literal
 from kuberepro.base.errors import BadInput, Cause
 
 FORMAT = 1
+SET_UP = "set up"  # begins the name of the record that comes before the steps
 UNRECORDED = "unrecorded"
 PULL_HINT = "Add --pull to run the real"  # begins a hint that a summary repeats
 BORROWED = "which the build lacks"  # ends a line of scaffolding that a verification repeats
+CUT_REQUESTS = "further requests, which are not stored"  # stands for them among the others
 REFUSED_REQUESTS = "refused requests"  # the name of an attachment
 
 Status = Literal["passed", "failed", "inconclusive", "skipped"]
@@ -24,6 +26,17 @@ class StepRecord:
     started: float  # seconds since the epoch
     seconds: float
     detail: str = ""
+
+
+@dataclass
+class RequestRecord:
+    """Requests of a controller that were alike and came one after another."""
+
+    request: str  # the verb and what it was for
+    code: int  # 0 if there was no answer
+    time: float  # of the first, in seconds since the epoch
+    count: int = 1
+    injected: bool = False  # a fault of the scenario gave the answer
 
 
 @dataclass
@@ -80,6 +93,7 @@ class Result:
     links: list[str] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
     scenario_hash: str = ""
+    path: str = ""  # of the scenario's folder from the working directory; empty if it lies elsewhere
     openshift: str | None = None
     digests: dict[str, str] = field(default_factory=dict)  # checksum or image ID of each part that ran
     tools: dict[str, str] = field(default_factory=dict)
@@ -89,6 +103,7 @@ class Result:
     failed_cleanup: list[str] = field(default_factory=list)  # the steps of `cleanup` that failed, each with the reason
     hints: list[str] = field(default_factory=list)
     steps: list[StepRecord] = field(default_factory=list)
+    requests: list[RequestRecord] = field(default_factory=list)
     misses: list[Miss] = field(default_factory=list)
     checks: list[CheckRecord] = field(default_factory=list)
     attachments: list[Attachment] = field(default_factory=list)
@@ -96,6 +111,16 @@ class Result:
     @property
     def is_control(self) -> bool:
         return self.role == CONTROL
+
+    @property
+    def set_up(self) -> StepRecord | None:
+        """The record of what came before the scenario's first step."""
+        return self.steps[0] if self.steps and self.steps[0].name.startswith(f"{SET_UP} {self.subject} ") else None
+
+    @property
+    def own_steps(self) -> list[StepRecord]:
+        """The steps from the scenario's first on, so that their numbers are those that messages give."""
+        return self.steps[1:] if self.set_up else self.steps
 
     @property
     def category(self) -> str | None:
@@ -113,7 +138,7 @@ class Result:
 
     def brief(self) -> dict[str, Any]:
         """The record without its bulky evidence."""
-        return {key: value for key, value in self.to_json().items() if key not in ("steps", "attachments")}
+        return {key: value for key, value in self.to_json().items() if key not in ("steps", "requests", "attachments")}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Result":
@@ -121,6 +146,7 @@ class Result:
             raise BadInput(f"result format {data.get('format')} is unknown; this kuberepro reads format {FORMAT}")
         result = cls(**{each.name: data[each.name] for each in fields(cls) if each.name in data})
         result.steps = [StepRecord(**each) for each in data.get("steps", [])]
+        result.requests = [RequestRecord(**each) for each in data.get("requests", [])]
         result.misses = [Miss(**each) for each in data.get("misses", [])]
         result.checks = [CheckRecord(**each) for each in data.get("checks", [])]
         result.attachments = [Attachment(**each) for each in data.get("attachments", [])]

@@ -26,7 +26,7 @@ from kuberepro.engine.cleaner import names_taken_by
 from kuberepro.engine.environment import Environment
 from kuberepro.engine.sandbox import Sandbox
 from kuberepro.engine.tenants import Needs
-from kuberepro.results.record import UNRECORDED, Result, StepRecord
+from kuberepro.results.record import SET_UP, UNRECORDED, Result, StepRecord
 from kuberepro.running.case import Case
 from kuberepro.scenario.builds import NO_VERSION
 from kuberepro.scenario.expressions import ExpressionError, computed
@@ -141,7 +141,7 @@ class Attempt:
             self._start_subject(sandbox)
             preflight.check_apis(sandbox)
             sandbox.propagation.make_kinds_known()
-            title = f"set up {result.subject} {result.build} in {sandbox.namespace}"
+            title = f"{SET_UP} {result.subject} {result.build} in {sandbox.namespace}"
             result.steps.append(StepRecord(title, "passed", result.started, time.time() - result.started))
             self._began_steps = True
             self._steps.run_all(may_skip=not case.is_proof(self._environment.cluster.version))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from kuberepro.backends.cluster import ClusterSpec
 from kuberepro.base import versions
@@ -113,6 +114,7 @@ class Case:
             links=file.links,
             tags=file.tags,
             scenario_hash=scenario.hash,
+            path=_path_from_here(scenario.folder),
             hints=self._hints(),
         )
 
@@ -128,3 +130,9 @@ class Case:
         if self.role == "baseline":
             return recorded if recorded in self.scenario.file.outcomes and recorded != "fixed" else "buggy"
         return {CONTROL: "not fixed", "candidate": "fixed"}.get(self.role, recorded)
+
+
+def _path_from_here(folder: Path) -> str:
+    """A path outside the working directory would mean nothing on another machine, and could name its user."""
+    here, folder = Path.cwd(), folder.absolute()
+    return str(folder.relative_to(here)) if folder.is_relative_to(here) and ".." not in folder.parts else ""

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
-const { environments, categories } = JSON.parse(readFileSync(beside("settings.json"), "utf8"));
+const { environments, categories, hasHistory } = JSON.parse(readFileSync(beside("settings.json"), "utf8"));
 
 const environment = ({ name, cluster }) => ({
   name,
@@ -28,6 +28,12 @@ export default {
         groupBy: ["parentSuite", "suite"],
         defaultSortBy: "name,asc",
         sections: ["charts"],
+        // The others need labels that we do not have, such as severities and epics, and would be empty.
+        charts: [
+          { type: "currentStatus", title: "Current status" },
+          ...(hasHistory ? [{ type: "statusDynamics", title: "Status by run" }] : []),
+          { type: "durations", title: "Durations", groupBy: "none" },
+        ],
       },
     },
     agent: { enabled: false },

@@ -1,76 +1,61 @@
-"use strict";
-const byId = (id) => document.getElementById(id);
+// The page's address holds the filters and the open case, so a view can be reloaded, shared and left with Back.
+
 const dialog = document.querySelector("dialog");
-const rows = [...document.querySelectorAll("tr[data-words]")];
 
-function filter() {
-  const words = byId("text").value.toLowerCase().split(/\s+/);
-  const subject = byId("subject").value;
-  for (const row of rows) {
-    row.hidden =
-      !words.every((word) => row.dataset.words.includes(word)) ||
-      (subject !== "" && row.parentElement.dataset.subject !== subject) ||
-      (byId("attention").checked && !row.querySelector(".unexpected, .inconclusive, .missing, .unsteady"));
-  }
-  for (const group of document.querySelectorAll("tbody, section")) {
-    group.hidden = !group.querySelector("tr[data-words]:not([hidden])");
-  }
-  const shown = rows.filter((row) => !row.hidden).length;
-  byId("count").textContent = shown === rows.length ? "" : `${shown} of ${rows.length} rows`;
+async function showAddress() {
+  const parameters = new URLSearchParams(location.hash.slice(1));
+  setFilters(parameters);
+  applyFilters();
+  keepTabStops();
+  const address = parameters.get("case");
+  const found = address && (await evidenceOf(address));
+  if (address !== new URLSearchParams(location.hash.slice(1)).get("case")) return; // it has changed meanwhile
+  if (!found) return dialog.close();
+  dialog.replaceChildren(panel(found, closePanel));
+  if (dialog.open) dialog.querySelector(".close").focus();
+  else dialog.showModal();
+  dialog.scrollTop = 0;
 }
 
-// Strings among the children become text nodes, so nothing from a record is ever parsed as HTML.
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children.filter(Boolean));
-  return made;
+function openCase(address) {
+  const parameters = filtersAsParameters();
+  parameters.set("case", address);
+  if (dialog.open) history.replaceState(history.state, "", `#${parameters}`);
+  else history.pushState({ opened: true }, "", `#${parameters}`);
+  showAddress();
 }
 
-function parts(heading, items = []) {
-  const part = ([name, note, content]) => {
-    const label = [element("span", { className: "quiet" }, note), name];
-    return content
-      ? element("details", { className: "part" }, element("summary", {}, ...label), element("pre", {}, content))
-      : element("div", { className: "part" }, ...label);
-  };
-  return items.length ? [element("h3", {}, heading), ...items.map(part)] : [];
+// With a case in the address that the reader arrived at, Back would leave the page.
+function closePanel() {
+  if (history.state?.opened) return history.back();
+  history.replaceState(null, "", `#${filtersAsParameters()}`);
+  dialog.close();
 }
 
-let evidence;
-function unpack() {
-  const bytes = Uint8Array.from(atob(byId("evidence").textContent), (character) => character.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
-}
-
-async function show(number) {
-  const found = (await (evidence ??= unpack()))[number];
-  const verdict = element("span", { className: "verdict" }, found.verdict);
-  verdict.dataset.status = found.status;
-  const link = (href, label) => element("div", {}, element("a", { href, target: "_blank", rel: "noreferrer" }, label));
-  const facts = Object.entries(found.facts).flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]);
-  const article = element(
-    "article",
-    {},
-    element("button", { className: "close", onclick: () => dialog.close() }, "Close"),
-    verdict,
-    element("h2", {}, found.title),
-    element("p", { className: "quiet" }, found.name),
-    found.explanation && element("pre", {}, found.explanation),
-    element("p", {}, found.description),
-    ...found.links.map((href) => link(href, href)),
-    found.allure && link(found.allure, "This case in the Allure report"),
-    element("dl", {}, ...facts),
-    ...parts("Steps", found.steps),
-    ...parts("Attachments", found.attachments),
-  );
-  dialog.replaceChildren(article);
-  dialog.showModal();
-}
-
-document.querySelector(".filters").addEventListener("input", filter);
-document.addEventListener("click", ({ target }) => {
-  if (target === dialog) dialog.close();
-  else if (target.dataset.case) show(target.dataset.case);
+form.addEventListener("submit", (event) => event.preventDefault());
+form.addEventListener("input", () => {
+  history.replaceState(null, "", `#${filtersAsParameters()}`);
+  applyFilters();
+  keepTabStops();
 });
-// A browser restores the filters' values on the way back from a link.
-window.addEventListener("pageshow", filter);
+
+dialog.addEventListener("cancel", (event) => {
+  event.preventDefault();
+  closePanel();
+});
+
+// A drag that begins or ends inside the panel selects text, and is no click beside it.
+let isBesidePanel = false;
+dialog.addEventListener("pointerdown", ({ target, offsetX }) => (isBesidePanel = target === dialog && offsetX < 0));
+dialog.addEventListener("pointerup", ({ target }) => (isBesidePanel &&= target === dialog));
+
+document.addEventListener("click", (event) => {
+  const address = event.target.dataset.case;
+  if (event.target === dialog && isBesidePanel) closePanel();
+  if (!address || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  openCase(address);
+});
+
+window.addEventListener("popstate", showAddress);
+window.addEventListener("pageshow", showAddress);
