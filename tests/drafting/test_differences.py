@@ -117,11 +117,20 @@ def test_nothing_is_proposed_unless_the_quoted_error_goes_away(old, new, reason)
         ("Getting a widget fails", ran(1, stderr="error: unknown flag: -o\n"), ran(stdout="a: 1\n"), False),
         ("Getting a widget fails", ran(stdout="a: 1\n"), ran(1, stderr=OTHER), False),
         ("A bad widget should be rejected", ran(stdout="a: 1\n"), ran(1, stderr=OTHER), True),
+        ("The colour check fails", ran(stdout="a: 1\n"), ran(stdout="a: 1\ncolour: red\n"), False),
+        ("The upgrade is slow", ran(stdout="a: 1\n"), ran(stdout="a: 1\nDESCRIPTION: Upgrade complete\n"), False),
+        ("The colour is lost", ran(stdout="a: 1\n"), ran(stdout="a: 1\nby: colour-mixer\n"), False),
         ("The port is wrong", [ran(stdout="port: 1\n"), ran(stdout="port: 2\n")], ran(stdout="port: 3\n"), False),
     ],
 )
 def test_with_nothing_quoted_only_what_the_report_speaks_of_is_proposed(title, old, new, is_proposed):
     assert bool(compared(f"{title}\n{COMMAND.format('')}", old, new).outcomes) == is_proposed
+
+
+def test_a_reworded_confirmation_in_a_transcript_is_not_the_bug():
+    text = 'It comes back\n```\n$ kubectl delete cm a\nconfigmap "a" deleted\n```\n'
+    found = compared(text, ran(stdout='configmap "a" deleted\n'), ran(stdout='configmap "a" deleted from its place\n'))
+    assert (len(found.differences), found.outcomes) == (1, {})
 
 
 def test_expected_output_picks_the_change():

@@ -172,6 +172,8 @@ def test_a_plain_call_becomes_a_step(line, command):
         *("helm template a chart --post-renderer sh", "helm template a chart --set-file a=/etc/passwd,b=a.yaml"),
         *("helm template a chart --output-dir /tmp", "helm create ../a", "kustomize build --enable-exec ."),
         *("kubectl delete cm --all -A", "kubectl -n kube-system delete pod a", "kubectl drain a", "$ docker run a"),
+        *("kubectl delete ns kube-system", "kubectl delete crd --all", "kubectl label node/a b=c", "helm create a.py"),
+        *("ssh a <<EOF\nkubectl delete cm a\nEOF", "tidy() {\nkubectl delete cm a\n}"),
     ],
 )
 def test_anything_else_is_a_comment_to_review(line):
@@ -194,7 +196,7 @@ kubectl describe crashes when it is given a name, and `helm lint` does too.
   script: |
     kubectl delete cm a
 ```
-Then run `kubectl get cm a`.
+Then run `kubectl get cm a`. Do not run `kubectl delete cm a`.
 
 ### Workaround
 `kubectl delete cm a`
@@ -308,8 +310,67 @@ def test_a_namespace_inside_a_tree_is_made_as_it_is_named():
         ["""kubectl patch secret a -p '{"stringData": {"b": "fakeheron"}}'"""],
         ["helm install a repo/a --set db.password=fakeheron"],
         ["kubectl get cm --token fakeheron"],
+        ["oc login -u admin -p fakeheron"],
+        ["curl -u admin:fakeheron localhost"],
+        ["helm install a repo/a --set password='one fakeheron two'"],
+        ["echo -n fakeheron > password.txt"],
+        ["""kubectl patch secret a --type json -p '[{"op": "add", "path": "/data/b", "value": "fakeheron"}]'"""],
+        ["# main.tf", 'variable "db_password" {\n  default = "fakeheron"\n}'],
+        ["# main.tf", 'resource "kubernetes_secret" "a" {\n  data = { b = "fakeheron" }\n}'],
+        [
+            "# main.tf",
+            'resource "kubernetes_pod" "a" {\n  env {\n    name = "DB_PASSWORD"\n    value = "fakeheron"\n  }\n}',
+        ],
+        [
+            "# kustomization.yaml",
+            "resources: []\npatches:\n- target: {kind: Secret}\n  patch: |\n    - path: /data/b\n      value: fakeheron",
+        ],
     ],
 )
 def test_no_secret_is_in_a_file_a_step_or_a_comment(lines):
     draft = fenced(*lines)
     assert "fakeheron" not in draft.text + draft.notes + "".join(draft.files.values())
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["kubectl create cm a --from-literal=colour=yellow"],
+        ["helm create a", "helm template a a --set=password=null"],
+        ["# templates/a.yaml", "kind: Secret\ndata:\n  password: {{ .Values.password | b64enc }}"],
+        ["# main.tf", 'resource "kubernetes_secret" "a" {\n  data = {\n    password = var.db_password\n  }\n}'],
+        ["# values.yaml", "imagePullSecret: regcred"],
+    ],
+)
+def test_what_is_no_secret_stays(lines):
+    assert "redacted" not in fenced(*lines).notes
+
+
+@pytest.mark.parametrize(
+    "manifest",
+    [
+        f"{MAP}  namespace: kube-system",
+        MAP.replace("ConfigMap", "Hook") + "webhooks:\n- clientConfig: {url: 'https://example.test'}",
+        MAP.replace("ConfigMap", "APIService") + "spec: {service: {name: a}, note: ExternalName}",
+    ],
+)
+def test_an_object_that_acts_beyond_the_case_is_a_comment(manifest):
+    assert fenced(manifest).steps == fenced("kubectl apply -f - <<EOF", manifest, "EOF").steps == []
+
+
+def test_text_is_appended_with_its_indentation_and_a_sleep_is_kept():
+    commands = [
+        "kubectl apply -f a.yaml",
+        "sleep 3",
+        "cat >> a.yaml <<EOF",
+        "  labels: {b: c}",
+        "EOF",
+        "kubectl apply -f .\\a.yaml",
+    ]
+    draft = Drafted(f"It fails\n\na.yaml:\n```\n{MAP}```\n```\n" + "\n".join(commands) + "\n```\n")
+    assert draft.files == {"a.yaml": MAP, "a.2.yaml": f"{MAP}  labels: {{b: c}}\n"}
+    assert [step.get("run") or step["sleep"] for step in draft.steps] == [
+        commands[0],
+        "3s",
+        "kubectl apply -f a.2.yaml",
+    ]

@@ -127,6 +127,8 @@ def test_a_list_of_maps_is_taken_as_it_is_and_reaches_named_files():
         ("{size: 5}", "at least one value"),
         ("[1, 2]", "a matrix is a map of lists"),
         ("{size: [1, 1]}", "has size=1 twice"),
+        ("{size: [1.30]}", "1.30 in the matrix would be read as 1.3"),
+        ("{size: [1], n: [1, 2]}", "nothing reads matrix.n"),
         ("{a-b: [1]}", "letters, digits and _"),
         (f"{{a: {list(range(100))}, b: {list(range(100))}}}", "10,000 combinations, and the limit is 256"),
         ("[{size: 1}, {other: 1}]", "matrix has no 'size'"),
@@ -169,6 +171,36 @@ def test_a_change_in_a_shared_file_affects_only_the_scenarios_that_read_it():
         subprocess.run([*git, *words], check=True)
     write("shared/object.yaml", config_map("b"))
     assert [each.name for each in changed_since(catalog.select(), "HEAD")] == ["user"]
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "run: cat ./../../shared/base/a.yaml",
+        "run: [cat, ../../shared/my base/a.yaml]",
+        "run: [sh, -c, cat ../../shared/base/*.yaml]",
+        "run: cat ../../../shared/base/a.yaml, dir: inner",
+        "run: terraform apply",
+    ],
+)
+def test_each_spelling_of_a_path_is_found(step):
+    for name in ("base", "my base"):
+        write(f"shared/{name}/a.yaml", config_map("a"))
+    write(
+        "scenarios/bug/inner/main.tf", 'file("${path.module}/../../../shared/base/a.yaml")' if "terra" in step else ""
+    )
+    assert "a.yaml" in [each.name for each in load(f"steps: [{{{step}}}]")[0].contents]
+
+
+def test_a_default_path_starts_from_the_shared_file_and_a_literal_is_no_path():
+    write("shared/a.yaml", config_map("shared"))
+    write("scenarios/bug/a.yaml", config_map("own"))
+    write(
+        "shared/steps.yaml", "params: {file: a.yaml}\nsteps: [{create: (( params.file ))}, {run: echo --set=a=a.yaml}]"
+    )
+    (loaded,) = load("steps: [{use: ../../shared/steps.yaml}]")
+    assert loaded.file.steps[0].creates(loaded.parsed)[0]["metadata"]["name"] == "shared"
+    assert loaded.file.steps[1].command == ["echo", "--set=a=a.yaml"]
 
 
 @pytest.mark.parametrize("step", ["use: ../../../x.yaml", "create: ../../../x.yaml", "use: /etc/passwd"])

@@ -56,6 +56,7 @@ class ShownFile:
     introduction: str = ""
     named_at: int = 0  # the line that names it, or else its first
     flaw: str | None = None
+    appends: bool = False  # to the file's earlier text
 
     def covers(self, line: int) -> bool:
         return self.line <= line <= self.last_line

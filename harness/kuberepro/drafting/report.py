@@ -6,7 +6,17 @@ from dataclasses import dataclass
 
 from kuberepro.base.errors import BadInput
 from kuberepro.drafting.findings import Command, Found, Note, Piece, Quote, Reason, Section, ShownFile
-from kuberepro.drafting.reading import blocks, braces, file_texts, files, metadata, quotes, transcript, unused
+from kuberepro.drafting.reading import (
+    blocks,
+    braces,
+    file_texts,
+    files,
+    metadata,
+    quotes,
+    secret_shapes,
+    transcript,
+    unused,
+)
 from kuberepro.drafting.reading.layout import Layout
 from kuberepro.drafting.reading.objects import ChosenObjects
 from kuberepro.drafting.reading.secrecy import Censor
@@ -73,7 +83,7 @@ def read(content: bytes, name: str) -> Report:
     redacted = file_texts.censor(texts, commands, censor)
     repairs |= {Note(each.line, f"redacted secret values in {each.path}") for each in redacted if each.path}
     title, links = metadata.title(rest), metadata.links("\n".join(rest))
-    command_lines = [censor.clean_command(each.text) for each in commands]
+    command_lines = [secret_shapes.without_secret_data(each.text) for each in commands]
     words = [title, prose, *links, *command_lines, *(each.text for each in quoted)]
     words += [each.text for each in (*repairs, *left_out)] + [each.introduction for each in shown]
     manifests, cleaned_words = censor.clean([each.manifest for each in chosen.objects], words)

@@ -54,6 +54,9 @@ class Loader:
         file = parse_scenario(problems, tree)
         scenario = Expansion(problems, self._subject_files, values).scenario(file, shared.files)
         Validation(problems, scenario, values).run()
+        if values and isinstance(lists := problems.tree["matrix"], dict) and not problems.found:
+            for key in (each for each in lists if each not in values.used):
+                problems.add(("matrix", key), f"nothing reads matrix.{key}, so its cases would all be the same")
         if problems.found:
             raise BadFiles([*problems.found, *scenario.missing.values()])
         return scenario

@@ -23,7 +23,9 @@ def combinations(problems: Problems) -> dict[str, Combination]:
     if "matrix" not in problems.tree:
         return {"": {}}
     matrix = documents.read(problems.file)[0]["matrix"]  # again, as its values have types
-    if flaw := _flaw(matrix):
+    written = problems.tree["matrix"]
+    matrix = _with_keys_as_written(matrix, written)
+    if flaw := _flaw(matrix) or _changed_value(matrix, written):
         problems.add(("matrix",), flaw)
         return {}
     if isinstance(matrix, dict):
@@ -35,6 +37,26 @@ def combinations(problems: Problems) -> dict[str, Combination]:
             problems.add(("matrix",), f"the matrix has {label} twice")
         found[label] = combination
     return found
+
+
+def _with_keys_as_written(matrix: Any, written: Any) -> Any:
+    """In a manifest, YAML would read the keys `n` and `y` as booleans."""
+    if isinstance(matrix, list):
+        return [_with_keys_as_written(*pair) for pair in zip(matrix, written, strict=True)]
+    if isinstance(matrix, dict) and len(matrix) == len(written):
+        return dict(zip(written, matrix.values(), strict=True))
+    return matrix
+
+
+def _changed_value(typed: Any, written: Any) -> str | None:
+    """Names a value that YAML reads as something that looks different, such as the version 1.30 as 1.3."""
+    if isinstance(typed, dict | list) and len(typed) == len(written):
+        items = (each.values() if isinstance(each, dict) else each for each in (typed, written))
+        return next(filter(None, itertools.starmap(_changed_value, zip(*items, strict=True))), None)
+    read = expressions.as_text(typed)
+    if isinstance(typed, int | float) and isinstance(written, str) and read != written.lower():
+        return f"{written} in the matrix would be read as {read}; write that, or put {written} in quotes"
+    return None
 
 
 def _flaw(matrix: Any) -> str | None:

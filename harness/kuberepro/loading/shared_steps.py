@@ -6,6 +6,7 @@ import shlex
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,8 @@ from kuberepro.scenario.sharing import SharedFile, Use
 MAX_STEPS = 1000
 
 _MANIFEST_KEYS = ("create", "apply", "delete")
+_PATH_KEYS = ("process", "serve", "copy", "dir")
+_TAKES_A_FILE = re.compile(r"-[fk]|-[\w-]*(?:file|filename|values|kustomize|dir|cert|key|config)")
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,8 @@ class SharedSteps:
             return []
         shared, whole = read
         origin = replace(whole, where=("steps",))
-        own = [self._rebased(each, path.parent) for each in shared.steps]
+        defaults = {key: value for key, value in shared.params.items() if key not in use.with_}
+        own = [self._rebased(_with_default_paths(each, defaults), path.parent) for each in shared.steps]
         if self._matrix:
             own = self._matrix.apply(own, partial(self._report, origin))
         steps = self._expand(own, origin, [*open_files, path.resolve()])
@@ -82,6 +86,8 @@ class SharedSteps:
             return "'use' takes the name of a file, which only the matrix can vary"
         if Path(name).is_absolute() or not contents.is_in_project(self._folder, self._name_of(path)):
             return f"'{name}' is not a relative path inside the project, which is {contents.project_of(self._folder)}"
+        if len(name) <= 250 and path.is_dir():
+            return f"'{name}' is a folder, and 'use' takes a file of steps"
         if "\n" in name or len(name) > 250 or not path.is_file():
             beside = (str(Path(name).parent / each.name) for each in path.parent.glob("*.*"))
             return f"there is no file '{name}'{suggestion(name, beside)}"
@@ -137,7 +143,7 @@ class SharedSteps:
                 step[key] = [self._manifest_item(item, base, key) for item in listed(step[key])]
         if "patch" in step and _is_literal(step.get("with")):
             step["with"] = self._patch(step["with"], base)
-        for key in ("process", "serve", "copy", "dir"):
+        for key in _PATH_KEYS:
             if _is_literal(step.get(key)):
                 step[key] = self._name_of(base / step[key])
         if isinstance(server := step.get("serve"), dict) and _is_literal(server.get("folder")):
@@ -145,11 +151,11 @@ class SharedSteps:
         if "dir" in step:  # the command's arguments start from there
             return step
         if isinstance(step.get("run"), list):
-            step["run"] = [self._argument(word, base) for word in step["run"]]
+            step["run"] = self._arguments(step["run"], base)
         elif _is_literal(step.get("run")):
             with suppress(ValueError):  # its quotes do not match, which parsing will say
                 words = shlex.split(step["run"])
-                if (moved := [self._argument(word, base) for word in words]) != words:
+                if (moved := self._arguments(words, base)) != words:
                     step["run"] = moved
         return step
 
@@ -176,16 +182,36 @@ class SharedSteps:
                 return trees[0]
         return name
 
-    def _argument(self, word: Any, base: Path) -> Any:
+    def _arguments(self, words: list[Any], base: Path) -> list[Any]:
+        return [self._argument(word, str(previous), base) for previous, word in pairwise(["", *words])]
+
+    def _argument(self, word: Any, previous: str, base: Path) -> Any:
         """An argument with a dot or a slash that names a file beside the shared one means that file."""
         if not _is_literal(word):
             return word
         before, equals, path = word.rpartition("=")
+        if equals and not _TAKES_A_FILE.fullmatch(before.partition("=")[0] if word[0] == "-" else previous):
+            return word
         if not re.search(r"[./]", path) or len(path) > 250 or Path(path).is_absolute() or not (base / path).exists():
             return word
         name = self._name_of(base / path)
         self.files.append(name)
         return f"{before}{equals}{name if name.startswith('.') else f'./{name}'}"
+
+
+def _with_default_paths(step: Any, defaults: dict[str, Any]) -> Any:
+    """A path that is a default of `params` was written in the shared file, so it has to start from there too."""
+
+    def filled(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(filled, value))
+        name = re.fullmatch(r"\s*params\.(\w+)\s*", expressions.computed(value) or "")
+        return defaults[name[1]] if name and _is_literal(defaults.get(name[1])) else value
+
+    if not isinstance(step, dict) or "use" in step:
+        return step
+    keys = (*_MANIFEST_KEYS, *_PATH_KEYS, "with", *(["run"] if isinstance(step.get("run"), list) else []))
+    return step | {key: filled(step[key]) for key in keys if key in step}
 
 
 def _is_literal(value: Any) -> bool:

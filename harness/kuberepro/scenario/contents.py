@@ -9,7 +9,11 @@ from kuberepro.base.files import is_circular
 from kuberepro.scenario import manifests
 
 _IGNORED = ("__pycache__", ".git", ".terraform", ".pytest_cache", ".tox", ".venv")
-_PATH_UPWARDS = re.compile(r"""(?:(?<=file://)|(?<![\w./-]))\.\.(?:/[^\s'",;=\]]*|(?![\w.]))""")
+# It may follow `./` or Terraform's name for the module's folder.
+_PATH_UPWARDS = re.compile(
+    r"""(?:(?<=file://)|(?<=path\.module\}/)|(?<=path\.root\}/)|(?<![\w./-]))(?:\./)*(\.\.(?:/[^\s'",;=\]]*|(?![\w.])))"""
+)
+_WITH_SPACES = re.compile(r"""(?m)(?:^|(?<=[="'])|(?<=[-:] ))(?:\./)*(\.\./[^\n'"]* [^\n'"]*?)(?=["']|\s*$)""")
 _NAME_OTHER_FILES = (*manifests.KUSTOMIZATIONS, "Chart.yaml")
 
 
@@ -22,8 +26,9 @@ def project_of(folder: Path) -> Path:
 
 
 def paths_upwards(text: str) -> list[str]:
-    """The paths in an argument or a file that begin with `..`."""
-    return _PATH_UPWARDS.findall(text)
+    """The paths in an argument or a file that begin with `..`. A glob stands for the folder that it searches."""
+    found = [*_PATH_UPWARDS.findall(text), *_WITH_SPACES.findall(text)]
+    return [re.sub(r"/[^/]*[*?].*", "", path) for path in found]
 
 
 def is_in_project(folder: Path, name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import posixpath
 import re
 import shlex
 from contextlib import suppress
@@ -69,7 +70,9 @@ class Run(CommandStep):
 
     @property
     def paths_upwards(self) -> list[str]:
-        return [path for word in (*self.run, *self.env.values(), self.dir) for path in contents.paths_upwards(word)]
+        paths = [path for word in (*self.run, *self.env.values()) for path in contents.paths_upwards(word)]
+        from_top = (posixpath.normpath(posixpath.join(self.dir, path)) for path in (".", *paths))
+        return [path for path in from_top if path.startswith("..")]
 
     @property
     def tools(self) -> tuple[str, ...]:

@@ -39,7 +39,7 @@ def conclude(plan: Plan, symptoms: Symptoms, old: Trial, new: Trial) -> Comparis
     if comparison.unsent:
         comparison.reason = "the builds could not be compared"
         return comparison
-    pairs = [(Answers(step.id, old.tries), Answers(step.id, new.tries)) for step in plan.steps]
+    pairs = [(Answers(step, old.tries), Answers(step, new.tries)) for step in plan.steps]
     comparison.may_fail = {before.step for before, after in pairs if before.failed or after.failed}
     comparison.refused = {after.step: after.text for before, after in pairs if before.failed and after.failed}
     found = comparison.differences
@@ -82,11 +82,8 @@ def _choose(comparison: Comparison, symptoms: Symptoms, texts: list[str]) -> tup
             return [], f"{old} gives the error on line {line}, but {new} fails too, or no check tells them apart"
         if after and not before:
             return [], f"only {new} gives the error on line {line}, so the builds seem to be in the wrong order"
-        if not before or best != QUOTED_OUTPUT:
-            return (
-                [],
-                f"the report's own symptom, on line {line}, appears on {'both sides' if before else 'neither side'}",
-            )
+        sides = "both sides" if before else "neither side"
+        return [], f"the report's own symptom, on line {line}, appears on {sides}"
     if best == QUOTED_OUTPUT:
         return chosen, "the difference is in the output that the report quotes"
     if comparison.refused:
@@ -94,6 +91,8 @@ def _choose(comparison: Comparison, symptoms: Symptoms, texts: list[str]) -> tup
             [],
             f"{next(iter(comparison.refused))} fails on both sides, and the report quotes nothing that settles it",
         )
+    if best and best < FAILURE and symptoms.is_titled_a_failure:
+        return [], "the report's own symptom appears on neither side, as it tells of a failure and nothing fails"
     if best:
         return chosen, "the report quotes nothing of this, but its words fit the difference"
     if comparison.differences:

@@ -8,6 +8,7 @@ from kuberepro.drafting.comparing import fields, texts
 from kuberepro.drafting.comparing.observation import Observation
 from kuberepro.drafting.comparing.symptoms import Symptoms
 from kuberepro.drafting.comparing.texts import MASK, Printed
+from kuberepro.drafting.planning.plan import Step
 from kuberepro.scenario.expressions import literal
 
 Check = dict[str, Any]
@@ -30,9 +31,10 @@ QUOTED_ERROR, QUOTED_OUTPUT, FAILURE, IN_TITLE, IN_PROSE = 5, 4, 3, 2, 1
 class Answers:
     """The results of one step on one build, in each of its tries."""
 
-    def __init__(self, step: str, tries: list[Observation]) -> None:
-        self.step = step
-        self.results = [each.results[step] for each in tries]
+    def __init__(self, step: Step, tries: list[Observation]) -> None:
+        self.step = step.id
+        self.writes = step.writes
+        self.results = [each.results[step.id] for each in tries]
         self.is_command = "exit" in self.results[0]
         self.status_field = "exit" if self.is_command else "code"
         statuses = {each[self.status_field] for each in self.results}
@@ -75,7 +77,7 @@ def of_step(old: Answers, new: Answers, symptoms: Symptoms) -> Iterator[Differen
     for (source, before), after in zip(old.streams.items(), new.streams.values(), strict=True):
         found = list(texts.changes(before, after))
         for change in found[:50]:
-            fit = _fit_of_change(change, symptoms, is_only_one=len(found) == 1, is_warning="stdout" not in source)
+            fit = _fit_of_change(change, symptoms, source, is_only_one=len(found) == 1, confirms_a_write=old.writes)
             checks = [
                 [side.status_check, *_contains(source, change.parts, index)] for index, side in enumerate((old, new))
             ]
@@ -91,7 +93,7 @@ def of_step(old: Answers, new: Answers, symptoms: Symptoms) -> Iterator[Differen
                 for index, side in enumerate((old, new))
             ]
             yield Difference(
-                old.step, field.place("object"), field.values, (checks[0], checks[1]), symptoms.mentions(field.words)
+                old.step, field.place("object"), field.values, (checks[0], checks[1]), symptoms.mentions(*field.terms)
             )
 
 
@@ -151,7 +153,9 @@ def _lacks_the_feature(error: str) -> bool:
     return any(sign in error for sign in signs)
 
 
-def _fit_of_change(change: texts.Change, symptoms: Symptoms, *, is_only_one: bool, is_warning: bool) -> int:
+def _fit_of_change(
+    change: texts.Change, symptoms: Symptoms, source: str, *, is_only_one: bool, confirms_a_write: bool
+) -> int:
     old, new = change.lines
     if symptoms.error_in("\n".join(old), but_not_in="\n".join(new)):
         return QUOTED_ERROR
@@ -167,8 +171,11 @@ def _fit_of_change(change: texts.Change, symptoms: Symptoms, *, is_only_one: boo
     was_quoted = only_as(old, expected=False)
     changed_words = set(" ".join(old).split()) ^ set(" ".join(new).split())
     keys = [line.partition(":")[0] for line in (*old, *new) if ":" in line[:60]]
-    named = symptoms.mentions(" ".join([*changed_words, *keys]))
-    if only_as(new, expected=True) or (was_quoted and (named or is_only_one or symptoms.expected)):
+    named = symptoms.mentions(*changed_words, *keys)
+    is_warning = not source.endswith("stdout")
+    if confirms_a_write and not is_warning and named < IN_TITLE and not only_as(new, expected=True):
+        return 0  # a transcript has such lines only in passing, and releases reword them
+    if only_as(new, expected=True) or (was_quoted and (named or is_only_one or len(symptoms.expected) > 2)):
         return QUOTED_OUTPUT
     return named if symptoms.tells_of_a_warning or not is_warning else 0
 
@@ -185,7 +192,7 @@ def of_objects(old: list[Observation], new: list[Observation], symptoms: Symptom
                 field.place("self").removeprefix("self."),
                 field.values,
                 (checks[0], checks[1]),
-                symptoms.mentions(field.words),
+                symptoms.mentions(*field.terms),
             )
     for kind in sorted({name.partition("/")[0] for side in sides for name in side[0].objects}):
         counts = [{sum(name.startswith(f"{kind}/") for name in each.objects) for each in side} for side in sides]
@@ -198,7 +205,7 @@ def of_objects(old: list[Observation], new: list[Observation], symptoms: Symptom
             # Every count is passed on the way to a higher one.
             checks = tuple([{"get": kind, "that": f"size(items) == {count}", "for": "3s"}] for count in (before, after))
             yield Difference(
-                kind, "count", (before, after), (checks[0], checks[1]), symptoms.mentions(kind.partition(".")[0])
+                kind, "count", (before, after), (checks[0], checks[1]), symptoms.counts(kind.partition(".")[0])
             )
 
 

@@ -27,10 +27,10 @@ class Field:
         return old, new
 
     @property
-    def words(self) -> str:
+    def terms(self) -> list[str]:
         """What a report would call it: its own name, and its values if they are text."""
         name = next((part for part in reversed(self.path) if isinstance(part, str)), "")
-        return " ".join([name.rpartition("/")[2], *(each for each in self.sides if isinstance(each, str))])
+        return [name.rpartition("/")[2], *(each for each in self.sides if isinstance(each, str))]
 
     def place(self, start: str) -> str:
         return _reads(start, self.path)

@@ -23,12 +23,18 @@ _SHOULD_FAIL = re.compile(
     r"|is (?:accepted|allowed)|not validat|no (?:error|validation)|silently|exits? (?:with )?(?:code |status )?0"
     r"|expect\w*(?: \w+){0,5} (?:fail|error|reject|refus))"
 )
+_OF_A_NUMBER = re.compile(
+    r"\b(?:no|never|too (?:many|few)|duplicate\w*|extra|missing|leak\w*|twice)\b"
+    r"|(?:not|n't) (?:creat|delet|remov|clean)"
+)
 # These are in nearly every report and every output, so they tie neither to the other.
 _COMMON = frozenset(
     """about after all also and any api are but bug can cluster command create created default does error file for
     from get has have helm how issue kind kubectl kubernetes kustomize metadata name not object one only other output
     resource resources run same set should source spec status that the then there this true false type use used using
-    value values version was what when which will with would yaml you""".split()  # noqa: SIM905
+    value values version was what when which will with would yaml you
+    applied apply chart complete configmap container controller delete deleted deployment describe description endpoint
+    install job node patch pod release secret service template update upgrade""".split()  # noqa: SIM905
 )
 # Servers and tools wrap an error in these, whatever it is.
 _WRAPPING = re.compile(
@@ -53,6 +59,9 @@ class Symptoms:
         self.errors = [each for each in self.actual if _ERROR.search(each.text) and not _NO_ERROR.match(each.text)]
         said = f"{report.title}\n{report.prose}"
         self.tells_of_a_failure = bool(self.errors or _FAILING.search(said))
+        self.is_titled_a_failure = bool(
+            re.search(r"(?i)\b(?:fail|crash|panic|refus|reject|time[sd]? ?out)", report.title)
+        )
         self.wants_a_failure = bool(_SHOULD_FAIL.search(said))
         self.tells_of_a_warning = "warn" in said.lower()
 
@@ -67,10 +76,17 @@ class Symptoms:
             re.sub(r"(?m)^(?:#+ .*|\*\*.*\*\*:?|labels:.*|- [^:\n]{1,70}:.*)$", "", self._report.prose)
         )
 
-    def mentions(self, text: str) -> int:
-        """How strongly the report's own words name something in the text: 2 in its title, 1 elsewhere, or 0."""
-        words = _telling_words(text)
-        return 2 if words & self._title_words else 1 if words & self._prose_words else 0
+    def mentions(self, *terms: str) -> int:
+        """Whether the report's own words name one of the terms in full: 2 in its title, 1 elsewhere, or 0."""
+        wanted = list(filter(None, map(_telling_words, terms)))
+        if any(words <= self._title_words for words in wanted):
+            return 2
+        return int(any(words <= self._title_words | self._prose_words for words in wanted))
+
+    def counts(self, plural: str) -> int:
+        """Whether the title says that there are too many or too few objects of this kind: 2 if so, or 0."""
+        title = self._report.title.lower()
+        return 2 if plural.removesuffix("s") in title and _OF_A_NUMBER.search(title) else 0
 
     def error_in(self, text: str, *, but_not_in: str = "") -> Quote | None:
         """A quoted error that the text has. Names and numbers may differ, so a run of words is enough."""

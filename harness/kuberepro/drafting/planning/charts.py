@@ -44,6 +44,7 @@ def _description(file: ShownFile) -> dict[str, Any] | None:
 def arrange(folder: Folder, calls: list[Call], notes: list[Note], *, is_about_helm: bool) -> str | None:
     """Gathers the chart that the report shows in pieces. Gives its folder, or None if there is no chart."""
     made = [inside(each.folder, each.positional[0].value or "") for each in calls if _creates(each)]
+    made = [each for each in made if each and "." not in each and not why_not_written(f"{each}/{CHART}")]
     named = [inside(each.folder, chart.value or "") for each in calls if (chart := chart_argument(each))]
     passed = {each.value for call in calls if call.tool == "helm" for each in call.arguments if each.is_path}
     whole = [

@@ -7,14 +7,9 @@ from kuberepro.drafting.findings import Manifest, Note, ShownFile
 from kuberepro.drafting.planning import charts, kustomize, terraform
 from kuberepro.drafting.planning.calls import KUBECTL_LIKE, Argument, Call, NotLive
 from kuberepro.drafting.planning.folder import Folder, inside, why_not_written
+from kuberepro.drafting.planning.reach import Reach
 from kuberepro.drafting.reading.file_texts import trees_of
 from kuberepro.scenario import manifests
-
-CALLS_OUT = "it has a webhook with a URL, which the API server would call"
-
-
-def calls_out(text: str) -> bool:
-    return bool(re.search(r"(?i)clientConfig", text) and re.search(r"(?i)\burl\W{1,20}https?:", text))
 
 
 def manifests_in(file: ShownFile) -> list[Manifest]:
@@ -37,10 +32,11 @@ def tree_argument(call: Call) -> Argument | None:
 class Inputs:
     """`chart` is the folder of the chart that the report shows, if it shows one."""
 
-    def __init__(self, folder: Folder, chart: str | None, notes: list[Note]) -> None:
+    def __init__(self, folder: Folder, chart: str | None, reach: Reach, notes: list[Note]) -> None:
         self.made: list[str] = []  # the charts that `helm create` has made so far
         self._folder = folder
         self._chart = chart
+        self._reach = reach
         self._notes = notes
 
     def resolve(self, call: Call) -> list[str]:
@@ -70,14 +66,16 @@ class Inputs:
         elif call.tool == "terraform":
             read += terraform.files_read(self._folder, call.folder, call.line)
         texts = [self._folder.at(path, call.line).text for path in read] + [call.stdin.text if call.stdin else ""]
-        if call.reaches_cluster and calls_out("\n".join([*texts, *call.words])):
-            raise NotLive(CALLS_OUT)
+        if call.writes and (
+            reason := self._reach.of_call(call) or self._reach.of_sending("\n".join([*texts, *call.words]))
+        ):
+            raise NotLive(reason)
         return read
 
     def _note_made(self, call: Call) -> None:
         name, *others = call.positional
         name.value = inside(call.folder, name.value or "")
-        if others or why_not_written(name.value and f"{name.value}/{charts.CHART}") or name.value == ".":
+        if others or why_not_written(name.value and f"{name.value}/{charts.CHART}") or "." in (name.value or ""):
             raise NotLive("it would write outside the scenario's folder, or under a name that is not plain")
         self.made.append(name.value or "")
 

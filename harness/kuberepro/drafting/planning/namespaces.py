@@ -11,6 +11,7 @@ from kuberepro.drafting.planning.calls import KUBECTL_LIKE, Call
 from kuberepro.drafting.planning.replay import Replay, Replayed
 
 _VALID = re.compile(r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")
+_NAMESPACE_FIELD = re.compile(r"""(?m)^ {0,4}"?namespace"?(?:: "?| += ")([\w.-]+)"?,?$""")
 _ALWAYS_THERE = ("default", "kube-system", "kube-public", "kube-node-lease")
 
 
@@ -48,9 +49,7 @@ def plan(replay: Replay) -> Namespaces:
         uses += [(call.line, flag.value or "") for flag in call.flagged("-n", "--namespace")]
         for file in replay.files_of(each):
             objects += [Found(file.line, manifest) for manifest in inputs.manifests_in(file)]
-            uses += [
-                (file.line, name) for name in re.findall(r"""(?m)^ {0,4}"?namespace"?: "?([\w.-]+)"?,?$""", file.text)
-            ]
+            uses += [(file.line, name) for name in re.findall(_NAMESPACE_FIELD, file.text)]
     uses = [(line, name) for line, name in sorted(uses) if name]
     defined = [each.name for each in objects if each.kind == "Namespace"]
     defined += filter(None, (created_by(each.call) for each in online))

@@ -14,7 +14,7 @@ from kuberepro.drafting.planning import inputs, namespaces, needs, objects
 from kuberepro.drafting.planning.calls import Argument, Call
 from kuberepro.drafting.planning.folder import REVISIONS
 from kuberepro.drafting.planning.replay import Replay, Replayed
-from kuberepro.drafting.planning.selection import Held
+from kuberepro.drafting.planning.selection import Held, Pause
 from kuberepro.drafting.reading.file_texts import trees_of
 from kuberepro.drafting.report import Report
 from kuberepro.scenario.expressions import inert, reserved
@@ -28,6 +28,7 @@ _PAUSE = "1s"  # a person types slowly enough for the controllers to act between
 class Step:
     keys: dict[str, Any]
     id: str = ""  # empty for one that only prepares, whose result tells nothing
+    writes: bool = False
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,9 @@ class _Planner:
                 self._add_object(action)
             elif isinstance(action, Replayed):
                 self._add_call(action)
+            elif isinstance(action, Pause):
+                self._items.append(Step({"sleep": f"{action.seconds}s"}))
+                self._needs_pause = False
             else:
                 self._items.append(action)
         self._number_ids()
@@ -119,17 +123,18 @@ class _Planner:
             if file.line and told.isdisjoint(range(file.line, file.last_line + 1))
         ]
 
-    def _in_order(self) -> list[Found | Replayed | Held]:
+    def _in_order(self) -> list[Found | Replayed | Pause | Held]:
         """The report's order. But what other objects need goes first, and so does what is shown after the fact."""
         replay = self._replay
         last_call = max((each.line for each in self._calls if not each.writes), default=None)
         last_call = last_call if last_call and last_call >= self._calls[-1].line else None
-        timed: list[tuple[int, Found | Replayed | Held]] = [(-1, each) for each in self._namespaces.added]
+        timed: list[tuple[int, Found | Replayed | Pause | Held]] = [(-1, each) for each in self._namespaces.added]
         for found in replay.objects:
             is_afterthought = found.line in self._report.printed_lines or (last_call and found.line > last_call)
             timed.append((-1 if found.kind in SENT_FIRST else 0 if is_afterthought else found.line, found))
         timed += [(each.call.line, each) for each in replay.calls]
         timed += [(each.line, each) for each in replay.held]
+        timed += [(each.line, each) for each in replay.pauses]
         return [action for _, action in sorted(timed, key=lambda pair: pair[0])]
 
     def _new_file(self, stem: str, text: str, suffix: str = ".yaml") -> str:
@@ -140,8 +145,8 @@ class _Planner:
         self._files[name] = text
         return name
 
-    def _add_step(self, word: str, keys: dict[str, Any]) -> None:
-        self._items.append(Step(keys, word))
+    def _add_step(self, word: str, keys: dict[str, Any], *, writes: bool = False) -> None:
+        self._items.append(Step(keys, word, writes))
         self._ids[word] += 1
 
     def _add_object(self, found: Found) -> None:
@@ -157,7 +162,7 @@ class _Planner:
         shown = (path for path, file in self._in_place.items() if file.covers(found.line))
         name = next((path for path in shown if trees_of(self._files[path]) == [manifest]), None)
         name = name or self._new_file(objects.file_stem(found.manifest), output.dump(manifest))
-        self._add_step(objects.word_for(found.kind), {"create": name})
+        self._add_step(objects.word_for(found.kind), {"create": name}, writes=True)
         self._needs_pause = self._has_controllers
 
     def _add_call(self, replayed: Replayed) -> None:
@@ -185,7 +190,7 @@ class _Planner:
             keys["dir"] = call.folder
         if call.tool == "terraform":
             keys["timeout"] = "2m"
-        self._add_step(call.verb[0].replace("-", "_"), keys)
+        self._add_step(call.verb[0].replace("-", "_"), keys, writes=call.writes)
 
     def _hand_over_files(self, replayed: Replayed, call: Call) -> dict[str, Any]:
         """Makes sure that the call finds the right version of each file. Gives the step's `stdin`, if it needs one."""

@@ -9,6 +9,7 @@ from kuberepro.drafting.findings import Found, Note, Section, ShownFile
 from kuberepro.drafting.planning import charts, inputs, kustomize, objects, selection, terraform
 from kuberepro.drafting.planning.calls import KUBECTL_LIKE, Argument, Call, NotLive
 from kuberepro.drafting.planning.folder import Folder, inside, why_not_written
+from kuberepro.drafting.planning.reach import Reach
 from kuberepro.drafting.report import Report
 
 
@@ -29,6 +30,7 @@ class Replay:
         self._subject = subject
         self._selection = selection.select(report)
         self.held, self.left_out = self._selection.held, self._selection.unused
+        self.pauses = self._selection.pauses
         self._ignored = selection.ignored_sections(report)
 
         self._gather_files()
@@ -39,7 +41,8 @@ class Replay:
             not subject and not typed and bool(re.search(r"(?i)\bhelm\b", report.title))
         )
         chart = charts.arrange(self.folder, typed, self.repairs, is_about_helm=is_about_helm)
-        self.inputs = inputs.Inputs(self.folder, chart, self.repairs)
+        self._reach = Reach(report, typed)
+        self.inputs = inputs.Inputs(self.folder, chart, self._reach, self.repairs)
         self._put_reproduction_first()
         for command, call in self._selection.calls:
             try:
@@ -172,8 +175,8 @@ class Replay:
                 reason = "it is output"
             elif calls and not any(each.reaches_cluster for each in calls) and not objects.is_template(found):
                 reason = "no command reads it, and none needs a cluster"
-            elif inputs.calls_out(output.dump(found.manifest)):
-                self.held.append(selection.Held(found.line, output.dump(found.manifest), inputs.CALLS_OUT))
+            elif danger := self._reach.of_sending(output.dump(found.manifest)):
+                self.held.append(selection.Held(found.line, output.dump(found.manifest), danger))
                 continue
             else:
                 loose.append(found)

@@ -26,11 +26,20 @@ class Held:
         return Note(self.line, f"{' '.join(self.text.split()):.100}: {self.reason}"[:300])
 
 
+@dataclass(frozen=True)
+class Pause:
+    """The reporter's `sleep`."""
+
+    line: int
+    seconds: int
+
+
 @dataclass
 class Selection:
     calls: list[tuple[Command, Call]]
     held: list[Held]
     unused: list[Note]  # commands that have no part in the reproduction
+    pauses: list[Pause]
 
 
 def ignored_sections(report: Report) -> set[Section]:
@@ -41,7 +50,7 @@ def ignored_sections(report: Report) -> set[Section]:
 
 
 def select(report: Report) -> Selection:
-    selection = Selection([], [], [])
+    selection = Selection([], [], [], [])
     ignored, file_lines = ignored_sections(report), {each.named_at for each in report.files if each.path}
     in_blocks = {each.text for each in report.commands if not each.is_inline and each.section not in ignored}
     earlier: dict[str, int] = {}  # the last line of each command
@@ -59,6 +68,8 @@ def select(report: Report) -> Selection:
             continue
         if command.section in ignored:
             reason = f"it is in a {command.section}"
+        elif pause := re.fullmatch(r"sleep (\d\d?)s?", command.text.strip()):
+            selection.pauses.append(Pause(command.line, int(pause[1])))
         elif parts and _only_informs(parts):
             reason = "it only shows something about the reporter's machine"
         elif command.is_inline and _only_names_a_command(command.text):

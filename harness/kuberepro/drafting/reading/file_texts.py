@@ -13,6 +13,7 @@ from kuberepro.drafting.findings import Command, Piece, Reason, ShownFile
 from kuberepro.drafting.reading import repairs
 from kuberepro.drafting.reading.objects import expands_too_much
 from kuberepro.drafting.reading.secrecy import Censor
+from kuberepro.drafting.reading.secret_shapes import is_named_like_a_secret
 
 
 def trees_of(text: str) -> list[Any]:
@@ -35,7 +36,7 @@ def repair(files: list[ShownFile], pieces: list[Piece]) -> None:
         flaws = [piece.flaw for piece in own if piece.flaw and piece.flaw != Reason.TEMPLATE]
         if "{{" in file.text and not trees_of(file.text):
             flaws = [flaw for flaw in flaws if flaw == Reason.CUT]  # a template need not be YAML
-        elif not flaws and any(set(piece.repairs) - {repairs.MARKS_REPAIR} for piece in own):
+        elif not flaws and not file.appends and any(set(piece.repairs) - {repairs.MARKS_REPAIR} for piece in own):
             file.text = "---\n".join(piece.text.rstrip("\n") + "\n" for piece in own)
         file.flaw = file.flaw or next(iter(flaws), None)
 
@@ -49,7 +50,8 @@ def censor(files: list[ShownFile], commands: list[Command], censor: Censor) -> l
     for file in files:
         trees = trees_of(file.text)
         is_manifest = any(isinstance(tree, dict) and ("kind" in tree or "secretGenerator" in tree) for tree in trees)
-        if file.path and posixpath.basename(file.path) in of_secrets and not is_manifest and "kind:" not in file.text:
+        name = posixpath.basename(file.path or "")
+        if (name in of_secrets or is_named_like_a_secret(name)) and not is_manifest and "kind:" not in file.text:
             text = re.sub(r"(?m)^([\w.-]++ ?[=:] ?)?.+", rf"\1{REDACTED}", file.text)
         else:
             text = censor.clean_file(file.text, trees)

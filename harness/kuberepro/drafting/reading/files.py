@@ -65,7 +65,7 @@ def find(layout: Layout, commands: list[Command], pieces: list[Piece]) -> list[S
     files: list[ShownFile] = []
     taken: set[int] = set()  # the indexes of commands, their input and their output
     for command in (each for each in commands if not each.is_inline):
-        files += _of_command(layout, command, files)
+        files += _of_command(layout, command)
         taken.update(range(command.line - 1, command.output.stop - 1))
     for fence in layout.fences:
         own = range(fence.indexes.start, next((each for each in fence.indexes if each in taken), fence.indexes.stop))
@@ -74,10 +74,14 @@ def find(layout: Layout, commands: list[Command], pieces: list[Piece]) -> list[S
         # A name may also stand between commands, as a comment.
         files += _in_block(layout, range(own.stop, fence.indexes.stop), None, "", commands)
     files += _unfenced(layout, pieces, taken)
-    return sorted(files, key=lambda each: each.line)
+    files.sort(key=lambda each: each.line)
+    latest: dict[str, str] = {}
+    for file, path in ((each, posixpath.normpath(each.path)) for each in files if each.path):
+        file.text = latest[path] = (latest.get(path, "") if file.appends else "") + file.text
+    return files
 
 
-def _of_command(layout: Layout, command: Command, earlier: list[ShownFile]) -> list[ShownFile]:
+def _of_command(layout: Layout, command: Command) -> list[ShownFile]:
     parts = [part for part in shell.split(command.text) or [] if part.program not in ("mkdir", "cd")]
     if not parts or len(parts) > 2 or (len(parts) == 2 and parts[1].program != "tee"):
         return []
@@ -100,16 +104,18 @@ def _of_command(layout: Layout, command: Command, earlier: list[ShownFile]) -> l
         shown = ShownFile(command.line, command.output.start - 1, content, at(target), named_at=command.line)
     else:
         return []
-    if last.target(">>") or "-a" in last.words:
-        shown.text = next((each.text for each in reversed(earlier) if each.path == shown.path), "") + shown.text
-    return [shown]
+    return [replace(shown, appends=last.appends)]
 
 
 def echoed(part: shell.Part) -> str | None:
     """What a plain `echo` prints."""
-    if part.program != "echo" or part.expansion or any(word in ("-e", "-n") for word in part.words[1:2]):
+    if part.program != "echo" or part.expansion:
         return None
-    return " ".join(part.words[1:]) + "\n"
+    options = part.words[1] if part.words[1:] and re.fullmatch("-[ne]{1,2}", part.words[1]) else ""
+    text = " ".join(part.words[2 if options else 1 :])
+    if "e" in options:
+        text = text.replace("\\n", "\n").replace("\\t", "\t")
+    return text if "n" in options else f"{text}\n"
 
 
 def _without_prompt(line: str) -> str:

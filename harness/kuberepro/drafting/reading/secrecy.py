@@ -11,37 +11,16 @@ from kuberepro.base.errors import BadInput
 from kuberepro.base.redaction import LAST_APPLIED, REDACTED, Redactor
 from kuberepro.drafting import output
 from kuberepro.drafting.findings import Found
+from kuberepro.drafting.reading import secret_shapes
+from kuberepro.drafting.reading.secret_shapes import ENCODED, NAMING_KEY, NO_SECRET, SECRET_KEY
 from kuberepro.scenario import manifests
 
 MAX_SECRETS = 1000  # each costs a pass over the draft
 
-_ENCODED = base64.b64encode(REDACTED.encode()).decode()
-_WORD = (
-    r"(?:pass(?:word|wd|phrase)|(?<![a-z])(?:pass|pwd)|secret|token|credentials?|key-data|"
-    r"(?:api|access|secret|private|license|account|encryption|signing)[-_.]?key)"
+# What the Redactor would take for a secret, though it is a reference, a switch or a ConfigMap's literal.
+_REFERENCE = re.compile(
+    r"(?=\$[A-Z])|(?<=--from-)(?=literal)|(?:(?<==)|(?<== ))(?=(?:null|true|false)\b|(?:var|local|data)\.)"
 )
-_SECRET_KEY = re.compile(rf"(?i){_WORD}(?:[-_](?:base|id|value|hash|prod|b64|base64|\d+))?$")
-# These name a Secret, and do not hold one.
-_NAMING_KEY = re.compile(
-    r"^secret(?:Key)?$|/.*secret$|(?i:existing|pull|tls|auth|cert|ca|credentials?|password|token|key)(?:Secret|-secret)$"
-)
-_NO_SECRET = re.compile(rf"(?is)|true|false|yes|no|none|null|\$.*|/[\w./-]*|\{{\{{.*|{REDACTED}|{_ENCODED}")
-_ASSIGNED = re.compile(
-    rf"""(?i)(?P<key>{_WORD})\\?["']?(?: ?= ?|: ++|:(?=\\?"))\\?["']?(?P<value>[^\s"',;&\\<{{\[|>]++)"""
-)
-_SHAPED = re.compile(
-    r"""(?x) ://[^\s/:@]{0,100}+:(?P<in_url>[^\s/@]{1,200}+)@
-           | (?i:Authorization:\ (?:Basic|Bearer|token)\ )(?P<header>[^\s"']++)
-           | --from-literal[=\ ]["']?[\w.-]{1,253}+=(?P<literal>[^\s"']++)
-           | --(?:token|password)\ (?P<argument>[^\s"'-][^\s"']*+)
-           | (?:[Pp]assword|[Tt]oken)\ (?:is\ |was\ )?["'`]?(?P<in_prose>(?=\S{0,40}\d)[^\s"'`,]{7,}\w)
-           | (?P<aws>A[KS]IA[A-Z0-9]{16}) | (?P<forge>(?:gh[pousr]_|github_pat_|glpat-|xox[abp]-)[\w-]{20,}+)"""
-)
-_SECRET_DATA = re.compile(r"""((?:stringData|/?data)\\?"\s*+:\s*+\{)([^{}]*+)""")
-_JSON_VALUE = re.compile(r"""(:\s*+\\?")[^"\\]++""")
-_DATA_SECTION = re.compile(r"(?m)^( *+)(?:stringData|data)(?::| = \{) *+\n((?:(?:\1 [^\n]*+|\{\{[^\n]*+)?\n)*+)")
-_DATA_LINE = re.compile(r"""(?m)^( ++(?:"?[\w.-]++"?(?::| ++=) ++)?"?)(?!\{\{|[|>]|var\.|[\w.-]++:$)([^"\n]++)""")
-_REFERENCE = re.compile(r"\$(?=[A-Z])")
 _IDENTIFYING = re.compile(
     r"apiVersion|kind|type|key|image|namespace|name|.*(?:Name|Path|Secret)|labels|matchLabels|selector"
 )
@@ -55,12 +34,8 @@ class Censor:
         self._names = {each.name for each in shown if each.manifest.get("kind") == "Secret"}
         for tree in trees:
             self._blank(tree)
-        for match in _ASSIGNED.finditer(report):
-            # Prose and references look the same, but they are made of words.
-            if re.search(r"\d", match["value"]) and (match["key"] != "secret" or "=" in match[0]):
-                self._learn(match["value"], certain=False)
-        for match in _SHAPED.finditer(report):
-            self._learn(match[match.lastgroup or 0], certain=True)
+        for value, is_certain in secret_shapes.values_in(report):
+            self._learn(value, certain=is_certain)
 
     def clean(self, objects: list[Any], words: list[str]) -> tuple[list[Any], list[str]]:
         blanked = [self._blank(each) for each in objects]
@@ -69,17 +44,10 @@ class Censor:
         hidden = {False: _hide(list(texts[False]), self._values), True: _hide(list(texts[True]), self._certain)}
         return _map_strings(blanked, lambda text, is_name: hidden[is_name][text]), [hidden[False][w] for w in words]
 
-    def clean_command(self, text: str) -> str:
-        """A command line. One that is about a Secret may have the Secret's data as JSON."""
-        if "secret" in text.lower():
-            text = _SECRET_DATA.sub(lambda data: data[1] + _JSON_VALUE.sub(rf"\1{_ENCODED}", data[2]), text)
-        return text
-
     def clean_file(self, text: str, trees: list[Any]) -> str:
         """A file's text, which stays as it is unless it has a secret. `trees` is empty if it is not plain YAML."""
         if not trees:
-            if re.search(r"kind: Secret|kubernetes_secret", text):
-                text = _DATA_SECTION.sub(_without_data, text)
+            text = secret_shapes.without_secret_data(text)
             return _hide([text], self._values)[text]
         comments = "\n".join(re.findall(r"#.*", text))
         cleaned, (cleaned_comments,) = self.clean(trees, [comments])
@@ -87,7 +55,7 @@ class Censor:
 
     def _learn(self, value: str, *, certain: bool) -> None:
         # A value as short as "1" or "true" gives nothing away where it has no label, and is everywhere.
-        if len(value := value.strip()) >= 6 and not _NO_SECRET.fullmatch(value) and value.count("\n") < 200:
+        if len(value := value.strip()) >= 6 and not NO_SECRET.fullmatch(value) and value.count("\n") < 200:
             self._values.add(value)
             if (certain and not value.isalpha()) or len(value) >= 32:
                 self._certain.add(value)
@@ -104,6 +72,8 @@ class Censor:
         for key, value in tree.items():
             if tree.get("kind") == "Secret" and key in ("data", "stringData") and value:
                 copy[key] = self._blank_data(value, encoded=key == "data")
+            elif key == "patch" and isinstance(value, str) and "Secret" in f"{tree.get('target')} {value}":
+                copy[key] = secret_shapes.without_secret_data(f"kind: Secret\n{value}").removeprefix("kind: Secret\n")
             elif key == "secretGenerator" and isinstance(value, list):
                 copy[key] = list(map(self._blank_generator, value))
             elif _is_secret(tree.get("name") if key == "value" else key, value) and not self._names_secret(key, value):
@@ -136,14 +106,9 @@ class Censor:
             with suppress(ValueError):
                 forms += [base64.b64decode(str(value), validate=True).decode()] if encoded else []
             for form in forms:
-                self._learn(form, certain=bool(_SECRET_KEY.search(key)))
-        blank = _ENCODED if encoded else REDACTED
+                self._learn(form, certain=bool(SECRET_KEY.search(key)))
+        blank = ENCODED if encoded else REDACTED
         return {key: value if _is_parameter(value) else blank for key, value in data.items()}
-
-
-def _without_data(section: re.Match[str]) -> str:
-    head = section[0].removesuffix(section[2])
-    return head + _DATA_LINE.sub(rf"\g<1>{_ENCODED}", section[2])
 
 
 def _is_parameter(value: Any) -> bool:
@@ -157,7 +122,7 @@ def _is_secret(key: Any, value: Any) -> bool:
     if isinstance(value, str) and value.startswith("--"):
         return False
     return bool(
-        _SECRET_KEY.search(key[-40:]) and not _NAMING_KEY.search(key[-320:]) and not _NO_SECRET.fullmatch(str(value))
+        SECRET_KEY.search(key[-40:]) and not NAMING_KEY.search(key[-320:]) and not NO_SECRET.fullmatch(str(value))
     )
 
 
@@ -180,8 +145,10 @@ def _hide(texts: list[str], values: set[str]) -> dict[str, str]:
         return {}
     mark = secrets.token_hex(16)
     # The Redactor takes `--token=$TOKEN` for a secret, but stops at a brace.
-    shapes, reference = Redactor(), f"{{{mark}"
-    joined = f"\n{mark}\n".join(shapes.text(_REFERENCE.sub(reference, _by_label(text))) for text in texts)
+    shapes, reference = Redactor(), f"{{{mark}}}"
+    joined = f"\n{mark}\n".join(
+        shapes.text(_REFERENCE.sub(reference, secret_shapes.without_labelled(text))) for text in texts
+    )
     if len(values) > MAX_SECRETS:
         present = set(re.findall(r"\w+", joined))
         values = {value for value in values if present.issuperset(re.findall(r"\w+", value))}
@@ -191,15 +158,4 @@ def _hide(texts: list[str], values: set[str]) -> dict[str, str]:
     for value in values:
         redactor.learn_value(_REFERENCE.sub(reference, value))
         redactor.learn_value(value)
-    return dict(zip(texts, redactor.text(joined).replace(reference, "$").split(f"\n{mark}\n"), strict=True))
-
-
-def _by_label(text: str) -> str:
-    def blank(match: re.Match[str]) -> str:
-        value = match[match.lastgroup or 0]
-        if _NO_SECRET.fullmatch(value) or match[0].startswith("secret: "):
-            return match[0]
-        start, end = match.span(match.lastgroup or 0)
-        return f"{match.string[match.start() : start]}{REDACTED}{match.string[end : match.end()]}"
-
-    return _SHAPED.sub(blank, _ASSIGNED.sub(blank, text))
+    return dict(zip(texts, redactor.text(joined).replace(reference, "").split(f"\n{mark}\n"), strict=True))

@@ -28,6 +28,10 @@ class Part:
     def program(self) -> str:
         return self.words[0] if self.words else ""
 
+    @property
+    def appends(self) -> bool:
+        return bool(self.target(">>")) or (self.program == "tee" and "-a" in self.words)
+
     def target(self, *operators: str) -> str | None:
         return next((word for operator, word in self.redirections if operator in operators), None)
 

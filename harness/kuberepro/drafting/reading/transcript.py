@@ -21,13 +21,15 @@ _OTHER_PROGRAMS = (
 _PROGRAM = re.compile(
     rf"(?:(?:sudo|watch|time|[A-Z_]{{1,40}}=\S{{0,200}}) ){{0,4}}(?:{_TOOL}|{_OTHER_PROGRAMS})(?: |$)"
 )
-_LOOP = re.compile(r"(?:for \w+ in|while|until|if) .*; *(?:do|then)\b")
+_LOOP = re.compile(r"(?:for \w+ in|while|until|if) .*; *(?:do|then)\b|(?:function )?[\w-]{1,60} ?\(\) ?\{")
+_HEREDOC = re.compile(r"""[a-z./][\w./-]{0,80} [^`]{0,300}<<-? ?["']?[A-Z_]{2,20}\b""")
+_SAYS_NOT_TO = re.compile(r"(?i)(?:\bnot|n't|\bnever|\bwithout|\binstead of|\bavoid) (?:\w+ ){0,2}$")
 _PROMPT = re.compile(
     r"(?:\(\S{1,40}\) )?(?:\[[^\]]{1,120}\] ?[#$%]|[\w.-]{1,40}@\S{1,120}(?: \S{1,80})? ?[$#%]|PS [^>]{0,120}>"
     r"|[A-Z]:\\[^>]{0,120}>|(?:[~/]\S{0,120} ?|[\w.-]{1,40}(?::\S{1,80} \S{1,40})?(?=\$))?[$%]"
     r"|(?:\S{1,80} ){0,3}[\u276f\u203a»λ])"
     r" ++|➜ ++(?:\S{1,80} ++(?:git:\S{1,80} ++)?(?:✗ ++)?(?=(?:kubectl|oc|helm|kustomize|terraform|k|cat) ))?"
-    r"|\$(?=(?:kubectl|oc|helm|kustomize|terraform|cat) )"
+    r"|(?:\$|(?:PS )?[A-Z]:\\[^>]{0,120}>)(?=(?:kubectl|oc|helm|kustomize|terraform|cat) )"
 )
 # These are prompts only before a known program: a root shell, a trace, or an item of a list.
 _WEAK_PROMPT = re.compile(r"(?:(?:[#+*-]|\d{1,2}[.)]) ++){0,2}(?:(?:[Rr]un|[Ee]xecute):? ++)?")
@@ -86,7 +88,7 @@ def _first_line(layout: Layout, rest: list[str], index: int) -> str | None:
         command = text[prompt.end() :]
         return command if re.match(r"[\w./]", command) else None
     command = text[weak.end() :]
-    if _LOOP.match(command[:1000]):
+    if _LOOP.match(command[:1000]) or _HEREDOC.match(command):
         return command
     is_title = index < 3 and text[:1] == "#" and not layout.fence_at(index)
     return command if _PROGRAM.match(command) and not is_title and not _is_a_sentence(command) else None
@@ -106,7 +108,7 @@ def _read(layout: Layout, first: int, text: str) -> tuple[Command, int]:
     """The command that begins with this text, and the index of the line after it."""
     index, end = first + 1, layout.end_of_block(first)
     depth = syntax.quote_depth(layout.lines[index]) if index < end else 0
-    whole = text
+    whole = re.sub(r"(?<= )\.\\[\w.\\-]+", lambda path: path[0].replace("\\", "/"), text)  # as Windows writes paths
     while index < min(end, first + 400) and len(whole) < LONGEST_COMMAND and _goes_on(whole, layout.lines[index - 1]):
         line = syntax.unquoted(layout.lines[index], depth)
         whole += "\n" + (layout.lines[index] if line is None else line).rstrip()
@@ -116,7 +118,7 @@ def _read(layout: Layout, first: int, text: str) -> tuple[Command, int]:
         return Command(first + 1, text), first + 1
     command = Command(first + 1, whole)
     if delimiter := shell.heredoc_delimiter(parts):
-        command.stdin, index = _heredoc(layout, index, end, delimiter)
+        command.stdin, index = _heredoc(layout, index, end, delimiter, appends=any(part.appends for part in parts))
     return command, index
 
 
@@ -124,16 +126,18 @@ def _goes_on(command: str, last_line: str) -> bool:
     if command.endswith(("\\", "|", "&&")):
         return True
     if _LOOP.match(command[:1000]):
-        return not re.search(r"\b(?:done|fi)\b", last_line)
+        return not re.search(r"\b(?:done|fi)\b|(?:^|[; ])\}\s*$", last_line)
     # While a quote is open, only a line that has a quote can close it.
     is_inside = "\n" in command and not re.search("['\"]", last_line) and not command.rpartition("\n")[0].endswith("\\")
     return is_inside or shell.split(command) is None
 
 
-def _heredoc(layout: Layout, first: int, end: int, delimiter: str) -> tuple[ShownFile, int]:
+def _heredoc(layout: Layout, first: int, end: int, delimiter: str, *, appends: bool) -> tuple[ShownFile, int]:
     for index in range(first, end):
         if syntax.bare(layout.lines[index]).rstrip("`") == delimiter:
-            return ShownFile(first + 1, index, text_of(layout.lines[first:index])), index + 1
+            # What is added to a file keeps its indentation, for which the delimiter's line gives the margin.
+            text = text_of(layout.lines[first : index + appends])
+            return ShownFile(first + 1, index, re.sub(r"[^\n]*\n\Z", "", text) if appends else text), index + 1
     # Reporters often leave the delimiter out where a fence closes the text anyway.
     fence = layout.fence_at(first)
     flaw = None if fence and fence.is_closed else f"{Reason.CUT}, as its heredoc never ends"
@@ -167,5 +171,6 @@ def _in_a_sentence(layout: Layout, rest: list[str], index: int) -> Iterator[Comm
         return
     for span in _CODE_SPAN.finditer(line):
         text = (span[2] or span[3]).strip().removeprefix("$ ")
-        if _PROGRAM.match(text) and " " in text and _SAYS_TO_RUN.search(line[max(span.start() - 60, 0) : span.start()]):
+        before = line[max(span.start() - 60, 0) : span.start()]
+        if _PROGRAM.match(text) and " " in text and _SAYS_TO_RUN.search(before) and not _SAYS_NOT_TO.search(before):
             yield Command(index + 1, text, is_inline=True)
