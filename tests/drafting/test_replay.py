@@ -313,6 +313,7 @@ def test_a_namespace_inside_a_tree_is_made_as_it_is_named():
         ["oc login -u admin -p fakeheron"],
         ["curl -u admin:fakeheron localhost"],
         ["helm install a repo/a --set password='one fakeheron two'"],
+        ["helm install a b/c --set 'env[0].name=DB_PASSWORD' --set 'env[0].value=fakeheron'"],
         ["echo -n fakeheron > password.txt"],
         ["""kubectl patch secret a --type json -p '[{"op": "add", "path": "/data/b", "value": "fakeheron"}]'"""],
         ["# main.tf", 'variable "db_password" {\n  default = "fakeheron"\n}'],

@@ -1,5 +1,6 @@
 import re
 import runpy
+import shlex
 
 import pytest
 
@@ -60,6 +61,23 @@ def test_the_example_on_the_sharing_page_runs(warm):
         "bad-names@name=UPPER": "fixed",
         "bad-names@name=under_score": "fixed",
     }
+
+
+def test_every_recipe_shows_what_it_says():
+    recipes = re.findall(r"(?s)```yaml\n(# This shows (\w+)\..*?)```", (ROOT / "docs/recipes.md").read_text("utf-8"))
+    for number, (text, _) in enumerate(recipes):
+        write(f"scenarios/recipe-{number}/scenario.yaml", text)
+    assert len(recipes) == 6
+    assert [each.observed or each.status for each in run(k8s="1.34")] == [shown for _, shown in recipes]
+
+
+@pytest.mark.unit
+def test_every_command_line_in_the_manual_is_accepted():
+    blocks = [block for page in PAGES for block in re.findall(r"(?s)```sh\n(.*?)```", page.read_text("utf-8"))]
+    lines = [line for block in blocks for line in re.findall(r"(?m)(?:^|&& )kuberepro ([^#&<|\n]*)", block)]
+    assert len(lines) > 30
+    for words in map(shlex.split, lines):
+        assert parser_for(words[0]).parse_args(words).command == words[0]
 
 
 @pytest.mark.node

@@ -77,6 +77,8 @@ def find(layout: Layout, commands: list[Command], pieces: list[Piece]) -> list[S
     files.sort(key=lambda each: each.line)
     latest: dict[str, str] = {}
     for file, path in ((each, posixpath.normpath(each.path)) for each in files if each.path):
+        if file.appends and latest.get(path, file.text)[:1] == " ":
+            file.flaw = "it adds to a file that the report does not show under this name"
         file.text = latest[path] = (latest.get(path, "") if file.appends else "") + file.text
     return files
 

@@ -35,8 +35,8 @@ _SHAPED = re.compile(
 _QUOTED = re.compile(rf"""(?i)(?P<key>{_WORD}) ?= ?(["'])(?P<value>[^\n"']{{1,200}}+)\2""")
 # The value comes after a name that says what it is, as in an environment variable or a Terraform variable.
 _BY_NAME = re.compile(
-    rf"""(?i)(?:name"? *+[=:] *+"?|variable ")[\w.-]{{0,60}}?{_WORD}"?[\s,{{][^}}]{{0,200}}?"""
-    r"""\b(?:value|default)"? *+[=:] *+"?(?P<value>[^\s",{}]++)"""
+    rf"""(?i)(?:name"? *+[=:] *+"?|variable ")[\w.-]{{0,60}}?{_WORD}["']?[\s,{{][^}}]{{0,200}}?"""
+    r"""\b(?:value|default)"? *+[=:] *+"?(?P<value>[^\s"',{}]++)"""
 )
 _ABOUT_A_SECRET = re.compile(r"\b(?i:secrets?)\b(?:[^\n\\]|\\\n?){0,4000}+")
 _IN_A_COMMAND = re.compile(r"""--from-literal[= ]["']?[\w.-]{1,253}+=(?P<value>"[^"]*+"|'[^']*+'|[^\s"']++)""")
