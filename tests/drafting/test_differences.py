@@ -155,3 +155,22 @@ def test_a_quoted_error_is_found_in_a_log():
     found = compared(QUOTING, ran(), ran(), logs=(f"E0102 10:11:12.000001 7 w.go:5] {WHEEL}", "all is well\n"))
     check = f'self.contains("{WHEEL.strip()}")'
     assert found.outcomes["fixed"] == [{"log": "kube-controller-manager", "that": f"!{check}", "for": "5s"}]
+
+
+def test_a_log_does_not_make_a_fix_of_a_failure_on_both_sides():
+    assert compared(QUOTING, ran(1, stderr=WHEEL), ran(1, stderr=OTHER), logs=(WHEEL, "")).outcomes == {}
+
+
+def test_one_word_of_a_longer_value_does_not_name_it():
+    assert compared(f"It stops at the end\n{COMMAND.format('')}", ran(), ran(stdout="_end-of-list_")).outcomes == {}
+
+
+def test_quoted_lines_may_differ_in_punctuation_alone():
+    text = f"It is cut\n{COMMAND.format('')}\nExpected output:\n```\nb: 'c'\n```\nActual output:\n```\nb: 'c\n```\n"
+    assert compared(text, ran(stdout="b: 'c\n"), ran(stdout="b: 'c'\n")).outcomes
+
+
+def test_conditions_are_told_apart_by_their_types_and_a_named_field_counts_beside_a_failure():
+    objects = [{"jobs/a": {"lastChecks": [{"type": name} for name in names]}} for names in (["Met"], ["Met", "Done"])]
+    found = compared(f"No lastChecks when a Pod fails\n{COMMAND.format('')}", ran(), ran(), objects)
+    assert found.outcomes["fixed"] == [{"get": "jobs/a", "that": 'self.lastChecks.exists(each, each.type == "Done")'}]

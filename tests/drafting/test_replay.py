@@ -140,7 +140,7 @@ def test_a_file_that_would_leave_the_folder_or_be_run_is_not_written(path):
 @pytest.mark.parametrize(
     ("line", "command"),
     [
-        ("$ k get cm a -oyaml", "kubectl get cm a -o yaml"),
+        ("$ k get cm a -oyaml -v 8", "kubectl get cm a -o yaml"),
         ("[root@box ~]# ./kubectl-1.29 get cm \\\n  --output json", "kubectl get cm --output=json"),
         ("PS C:\\work> kubectl.exe explain pod.spec  # a remark", "kubectl explain pod.spec"),
         ("""kubectl patch cm a -p '{"data": {"b": "$x;"}}'""", """kubectl patch cm a -p '{"data": {"b": "$x;"}}'"""),
@@ -375,3 +375,7 @@ def test_text_is_appended_with_its_indentation_and_a_sleep_is_kept():
         "3s",
         "kubectl apply -f a.2.yaml",
     ]
+
+
+def test_a_server_side_apply_that_the_text_names_is_replayed():
+    assert Drafted(f"Apply --server-side fails\n{MAP}").commands == ["kubectl apply --server-side -f configmap-a.yaml"]

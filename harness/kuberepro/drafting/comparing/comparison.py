@@ -1,11 +1,12 @@
 """Proposes outcomes from the differences between two builds that agree with the report."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from kuberepro.drafting.comparing import differences
-from kuberepro.drafting.comparing.differences import FAILURE, QUOTED_ERROR, QUOTED_OUTPUT, Answers, Check, Difference
+from kuberepro.drafting.comparing import aftermath
+from kuberepro.drafting.comparing.answers import Answers, of_step
+from kuberepro.drafting.comparing.difference import Check, Difference
 from kuberepro.drafting.comparing.observation import Observation
-from kuberepro.drafting.comparing.symptoms import Symptoms
+from kuberepro.drafting.comparing.symptoms import Fit, Symptoms
 from kuberepro.drafting.planning.plan import Plan
 from kuberepro.scenario.expressions import literal
 
@@ -43,9 +44,10 @@ def conclude(plan: Plan, symptoms: Symptoms, old: Trial, new: Trial) -> Comparis
     comparison.may_fail = {before.step for before, after in pairs if before.failed or after.failed}
     comparison.refused = {after.step: after.text for before, after in pairs if before.failed and after.failed}
     found = comparison.differences
-    found += [each for pair in pairs for each in differences.of_step(*pair, symptoms)]
-    found += differences.of_logs(old.tries, new.tries, symptoms)
-    found += differences.of_objects(old.tries, new.tries, symptoms)
+    found += [each for pair in pairs for each in of_step(*pair, symptoms)]
+    later = [*aftermath.of_logs(old.tries, new.tries, symptoms), *aftermath.of_objects(old.tries, new.tries, symptoms)]
+    # A step that fails on both sides leaves different traces, none of which is a fix.
+    found += [replace(each, checks=None) for each in later] if comparison.refused else later
 
     chosen, comparison.reason = _choose(comparison, symptoms, [_all_text(each) for each in (old, new)])
     if chosen:
@@ -70,10 +72,12 @@ def _all_text(trial: Trial) -> str:
 def _choose(comparison: Comparison, symptoms: Symptoms, texts: list[str]) -> tuple[list[Difference], str]:
     """The differences to make outcomes of, and the reason."""
     usable = [each for each in comparison.differences if each.checks and each.fit]
-    best = max((each.fit for each in usable), default=0)
-    chosen = [each for each in usable if each.fit == best][: 1 if best in (QUOTED_ERROR, FAILURE) else MAX_DIFFERENCES]
+    best = max((each.fit for each in usable), default=Fit.NONE)
+    chosen = [each for each in usable if each.fit == best][
+        : 1 if best in (Fit.QUOTED_ERROR, Fit.FAILURE) else MAX_DIFFERENCES
+    ]
     old, new = comparison.versions
-    if best == QUOTED_ERROR:
+    if best == Fit.QUOTED_ERROR:
         return chosen, f"only {old} gives the error that the report quotes"
     if symptoms.errors:
         before, after = map(symptoms.error_in, texts)
@@ -84,14 +88,14 @@ def _choose(comparison: Comparison, symptoms: Symptoms, texts: list[str]) -> tup
             return [], f"only {new} gives the error on line {line}, so the builds seem to be in the wrong order"
         sides = "both sides" if before else "neither side"
         return [], f"the report's own symptom, on line {line}, appears on {sides}"
-    if best == QUOTED_OUTPUT:
+    if best == Fit.QUOTED_OUTPUT:
         return chosen, "the difference is in the output that the report quotes"
     if comparison.refused:
         return (
             [],
             f"{next(iter(comparison.refused))} fails on both sides, and the report quotes nothing that settles it",
         )
-    if best and best < FAILURE and symptoms.is_titled_a_failure:
+    if best and best < Fit.BY_IDENTIFIER and symptoms.is_titled_a_failure:
         return [], "the report's own symptom appears on neither side, as it tells of a failure and nothing fails"
     if best:
         return chosen, "the report quotes nothing of this, but its words fit the difference"
@@ -108,7 +112,7 @@ def _signs_of_work(chosen: list[Difference], answers: list[Answers], found: list
     steps = {each.step for each in chosen}
     for answer in sorted(answers, key=lambda each: each.step not in steps):
         stdout = answer.streams.get(f"{answer.step}.stdout")
-        if stdout and not answer.failed and answer.step in steps and (part := stdout.steady_part()):
+        if stdout and not answer.failed and (part := stdout.steady_part()):
             return [{"that": f"{answer.step}.stdout.contains({literal(part)})"}]
     if all("for" in check for check in checks):
         later = (each.checks[1] for each in found if each.checks and each.fit and "get" in each.checks[1][0])

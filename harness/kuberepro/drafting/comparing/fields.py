@@ -30,7 +30,8 @@ class Field:
     def terms(self) -> list[str]:
         """What a report would call it: its own name, and its values if they are text."""
         name = next((part for part in reversed(self.path) if isinstance(part, str)), "")
-        return [name.rpartition("/")[2], *(each for each in self.sides if isinstance(each, str))]
+        values = [each for each in self.sides if isinstance(each, str)]
+        return [name.rpartition("/")[2], *values, *sorted(_types(self.sides[0]) ^ _types(self.sides[1]))]
 
     def place(self, start: str) -> str:
         return _reads(start, self.path)
@@ -38,6 +39,11 @@ class Field:
     def check(self, start: str, side: int) -> str:
         """An expression that holds for that side's object, which it sees as `start`, and not for the other's."""
         place, value = self.place(start), self.sides[side]
+        if all(isinstance(each, list) for each in self.sides) and (
+            types := _types(self.sides[0]) ^ _types(self.sides[1])
+        ):
+            has_it = min(types) in _types(value)
+            return f"{'' if has_it else '!'}{place}.exists(each, each.type == {literal(min(types))})"
         if isinstance(value, list):
             return f"size({place}) == {len(value)} && type({place}) == list"
         if isinstance(value, dict):
@@ -46,6 +52,12 @@ class Field:
             return f"{place} == {literal(value)}"
         last = self.path[-1]
         return f"!has({place})" if _is_field(last) else f"!({literal(last)} in {_reads(start, self.path[:-1])})"
+
+
+def _types(items: Any) -> set[str]:
+    """The types in a list of conditions. Any other value has none."""
+    types = [each.get("type") if isinstance(each, dict) else None for each in items] if isinstance(items, list) else []
+    return set(map(str, types)) if all(isinstance(each, str) and each != MASK for each in types) else set()
 
 
 def between(old_tries: list[Any], new_tries: list[Any]) -> Iterator[Field]:

@@ -1,6 +1,7 @@
 """What a report says the bug looks like, and whether a text that we have seen agrees with it."""
 
 import re
+from enum import IntEnum
 from functools import cached_property
 
 from kuberepro.drafting.findings import Quote
@@ -43,6 +44,18 @@ _WRAPPING = re.compile(
 )
 
 
+class Fit(IntEnum):
+    """How well a difference agrees with the report. A higher one is preferred."""
+
+    NONE = 0
+    IN_PROSE = 1  # its words stand somewhere in the report
+    IN_TITLE = 2
+    BY_IDENTIFIER = 3  # the report names the very field, such as `desiredNumberScheduled`
+    FAILURE = 4  # a step fails on one side, and the report tells of that
+    QUOTED_OUTPUT = 5
+    QUOTED_ERROR = 6
+
+
 def words_of(text: str) -> list[str]:
     return re.findall(r"[a-z0-9]+", text.lower())
 
@@ -66,27 +79,29 @@ class Symptoms:
         self.tells_of_a_warning = "warn" in said.lower()
 
     @cached_property
-    def _title_words(self) -> set[str]:
-        return _telling_words(self._report.title)
+    def _own_words(self) -> str:
+        """The prose without the questions of a tracker's form."""
+        return re.sub(r"(?m)^(?:#+ .*|\*\*.*\*\*:?|labels:.*|- [^:\n]{1,70}:.*)$", "", self._report.prose)
 
     @cached_property
-    def _prose_words(self) -> set[str]:
-        # The questions of a tracker's form are not the reporter's words.
-        return _telling_words(
-            re.sub(r"(?m)^(?:#+ .*|\*\*.*\*\*:?|labels:.*|- [^:\n]{1,70}:.*)$", "", self._report.prose)
-        )
+    def _phrases(self) -> tuple[str, str]:
+        return _as_phrase(self._report.title), _as_phrase(self._own_words)
 
-    def mentions(self, *terms: str) -> int:
-        """Whether the report's own words name one of the terms in full: 2 in its title, 1 elsewhere, or 0."""
-        wanted = list(filter(None, map(_telling_words, terms)))
-        if any(words <= self._title_words for words in wanted):
-            return 2
-        return int(any(words <= self._title_words | self._prose_words for words in wanted))
+    def mentions(self, *terms: str) -> Fit:
+        """How the report's own words name one of the terms in full, such as a key or a value."""
+        title, prose = self._phrases
+        fits = [Fit.NONE]
+        for term in filter(_is_telling, terms):
+            phrase = _as_phrase(term)
+            if phrase in title or phrase in prose:
+                is_identifier = re.fullmatch(r"[a-z]+(?:[A-Z][a-z]+)+", term.strip(' "-'))
+                fits.append(Fit.BY_IDENTIFIER if is_identifier else Fit.IN_TITLE if phrase in title else Fit.IN_PROSE)
+        return max(fits)
 
-    def counts(self, plural: str) -> int:
-        """Whether the title says that there are too many or too few objects of this kind: 2 if so, or 0."""
+    def counts(self, plural: str) -> Fit:
+        """Whether the title says that there are too many or too few objects of this kind."""
         title = self._report.title.lower()
-        return 2 if plural.removesuffix("s") in title and _OF_A_NUMBER.search(title) else 0
+        return Fit.IN_TITLE if plural.removesuffix("s") in title and _OF_A_NUMBER.search(title) else Fit.NONE
 
     def error_in(self, text: str, *, but_not_in: str = "") -> Quote | None:
         """A quoted error that the text has. Names and numbers may differ, so a run of words is enough."""
@@ -104,16 +119,25 @@ class Symptoms:
 
     def quotes(self, line: str, *, as_expected: bool) -> bool:
         """Whether the report has this very line as what was printed, or as what should have been."""
-        return bool(words := words_of(line)) and tuple(words) in self._lines[as_expected]
+        return bool(words_of(line)) and _squeezed(line) in self._lines[as_expected]
 
     @cached_property
-    def _lines(self) -> dict[bool, set[tuple[str, ...]]]:
+    def _lines(self) -> dict[bool, set[str]]:
         return {
-            is_expected: {tuple(words_of(each.text)) for each in quotes}
-            for is_expected, quotes in ((False, self.actual), (True, self.expected))
+            False: {_squeezed(each.text) for each in self.actual},
+            True: {_squeezed(each.text) for each in self.expected},
         }
 
 
-def _telling_words(text: str) -> set[str]:
-    words = {word.removesuffix("s") if len(word) > 4 else word for word in words_of(text) if word not in _COMMON}
-    return {word for word in words if len(word) > 2 and not word.isdecimal() and word not in _COMMON}
+def _squeezed(line: str) -> str:
+    return " ".join(line.split())
+
+
+def _as_phrase(text: str) -> str:
+    """The words in lower case and without a plural's ending, with a space on either side of each."""
+    return "".join(f" {word.removesuffix('s') if len(word) > 4 else word}" for word in words_of(text)) + " "
+
+
+def _is_telling(term: str) -> bool:
+    words = (word for word in words_of(term) if len(word) > 2 and not word.isdecimal())
+    return any(_COMMON.isdisjoint((word, word.removesuffix("s"))) for word in words)

@@ -181,6 +181,8 @@ def _call(command: Command, part: shell.Part) -> Call:
         raise NotLive(f"'{said:.60}' is a plugin, or is not known to stay inside the case")
     if tool == "kubectl" and verb[0] in ("process", "new-project"):
         raise NotLive(f"'kubectl {verb[0]}' would be a plugin")
+    # A verbose log has the tool's version in it, and so tells any two builds apart.
+    arguments = [each for each in arguments if each.flag not in ("-v", "--v")]
     own = [each for each in arguments if not any(each is word for word in positional[: len(verb)])]
     call = Call(command.line, tool, verb, own, command.folder)
     _check_form(call, verbs[" ".join(verb)])

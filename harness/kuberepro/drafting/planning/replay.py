@@ -11,6 +11,7 @@ from kuberepro.drafting.planning.calls import KUBECTL_LIKE, Argument, Call, NotL
 from kuberepro.drafting.planning.folder import Folder, inside, why_not_written
 from kuberepro.drafting.planning.reach import Reach
 from kuberepro.drafting.report import Report
+from kuberepro.scenario.manifests import SENT_FIRST
 
 
 @dataclass
@@ -185,9 +186,9 @@ class Replay:
         return loose
 
     def _add_calls_for_objects(self) -> None:
-        """A Template is processed, and an object with several revisions is applied as kubectl would."""
+        """A Template is processed, and kubectl applies what has several revisions or is for a server-side apply."""
         revised = objects.with_revisions(self.objects)
-        is_server_side = "server-side" in self._report.prose.lower().replace("server side", "server-side")
+        is_server_side = bool(re.search(r"(?i)--server-side|server.side apply", self._report.prose))
         sent = []
         for found in self.objects:
             text = ShownFile(found.line, found.line, output.dump(found.manifest))
@@ -195,7 +196,9 @@ class Replay:
             if objects.is_template(found):
                 self._add(Call(found.line, "oc", ("process",), from_stdin, stdin=text))
                 self._add(Call(found.line, "oc", ("create",), [replace(from_stdin[0])], takes_earlier_output=True))
-            elif objects.identity(found.manifest) in revised:
+            elif objects.identity(found.manifest) in revised or (
+                is_server_side and found.name and found.kind not in SENT_FIRST
+            ):
                 flags = [Argument("--server-side", None)] if is_server_side else []
                 self._add(Call(found.line, "kubectl", ("apply",), [*flags, *from_stdin], stdin=text))
             else:

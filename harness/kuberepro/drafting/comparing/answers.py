@@ -1,31 +1,14 @@
-"""What differs between two builds, each difference with checks for either side."""
+"""What differs between the results of one step on two builds, each difference with checks for either side."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
 
 from kuberepro.drafting.comparing import fields, texts
+from kuberepro.drafting.comparing.difference import Check, Difference
 from kuberepro.drafting.comparing.observation import Observation
-from kuberepro.drafting.comparing.symptoms import Symptoms
+from kuberepro.drafting.comparing.symptoms import Fit, Symptoms
 from kuberepro.drafting.comparing.texts import MASK, Printed
 from kuberepro.drafting.planning.plan import Step
 from kuberepro.scenario.expressions import literal
-
-Check = dict[str, Any]
-
-SILENCE = "5s"  # how long an error must stay out of a log or the events
-
-
-@dataclass(frozen=True)
-class Difference:
-    step: str  # a step's id, or what is read after the steps
-    what: str
-    values: tuple[Any, Any]
-    checks: tuple[list[Check], list[Check]] | None = None  # None if it must not be proposed
-    fit: int = 0  # how well it agrees with the report, from 0 for not at all
-
-
-QUOTED_ERROR, QUOTED_OUTPUT, FAILURE, IN_TITLE, IN_PROSE = 5, 4, 3, 2, 1
 
 
 class Answers:
@@ -127,11 +110,11 @@ def _failure(old: Answers, new: Answers, symptoms: Symptoms) -> Difference:
         return Difference(old.step, "failure", (values[0], values[1]))
     checks = [failing.status_check, {"that": f"{source}.contains({literal(part)})"}], [passing.status_check]
     if quoted:
-        fit = QUOTED_ERROR
+        fit = Fit.QUOTED_ERROR
     elif old.failed:
-        fit = FAILURE if symptoms.tells_of_a_failure and not _lacks_the_feature(old.text) else 0
+        fit = Fit.FAILURE if symptoms.tells_of_a_failure and not _lacks_the_feature(old.text) else Fit.NONE
     else:
-        fit = FAILURE if symptoms.wants_a_failure and not _lacks_the_feature(new.text) else 0
+        fit = Fit.FAILURE if symptoms.wants_a_failure and not _lacks_the_feature(new.text) else Fit.NONE
     return Difference(old.step, "failure", (values[0], values[1]), checks if old.failed else checks[::-1], fit)
 
 
@@ -155,10 +138,10 @@ def _lacks_the_feature(error: str) -> bool:
 
 def _fit_of_change(
     change: texts.Change, symptoms: Symptoms, source: str, *, is_only_one: bool, confirms_a_write: bool
-) -> int:
+) -> Fit:
     old, new = change.lines
     if symptoms.error_in("\n".join(old), but_not_in="\n".join(new)):
-        return QUOTED_ERROR
+        return Fit.QUOTED_ERROR
 
     def only_as(lines: list[str], *, expected: bool) -> bool:
         return any(
@@ -167,61 +150,14 @@ def _fit_of_change(
         )
 
     if only_as(old, expected=True) or only_as(new, expected=False):
-        return 0  # the builds are the other way round, or this is not the bug
+        return Fit.NONE  # the builds are the other way round, or this is not the bug
     was_quoted = only_as(old, expected=False)
     changed_words = set(" ".join(old).split()) ^ set(" ".join(new).split())
     keys = [line.partition(":")[0] for line in (*old, *new) if ":" in line[:60]]
     named = symptoms.mentions(*changed_words, *keys)
     is_warning = not source.endswith("stdout")
-    if confirms_a_write and not is_warning and named < IN_TITLE and not only_as(new, expected=True):
-        return 0  # a transcript has such lines only in passing, and releases reword them
-    if only_as(new, expected=True) or (was_quoted and (named or is_only_one or len(symptoms.expected) > 2)):
-        return QUOTED_OUTPUT
-    return named if symptoms.tells_of_a_warning or not is_warning else 0
-
-
-def of_objects(old: list[Observation], new: list[Observation], symptoms: Symptoms) -> Iterator[Difference]:
-    """What differs once the controllers have acted. Objects with generated names are only counted."""
-    sides = old, new
-    names = [set.intersection(*(set(each.objects) for each in side)) for side in sides]
-    for name in sorted(names[0] & names[1]):
-        for field in fields.between(*([each.objects[name] for each in side] for side in sides)):
-            checks = tuple([{"get": name, "that": field.check("self", index)}] for index in (0, 1))
-            yield Difference(
-                name,
-                field.place("self").removeprefix("self."),
-                field.values,
-                (checks[0], checks[1]),
-                symptoms.mentions(*field.terms),
-            )
-    for kind in sorted({name.partition("/")[0] for side in sides for name in side[0].objects}):
-        counts = [{sum(name.startswith(f"{kind}/") for name in each.objects) for each in side} for side in sides]
-        if (
-            counts[0] != counts[1]
-            and len(counts[0]) == len(counts[1]) == 1
-            and kind not in ("configmaps", "serviceaccounts")
-        ):
-            before, after = counts[0].pop(), counts[1].pop()
-            # Every count is passed on the way to a higher one.
-            checks = tuple([{"get": kind, "that": f"size(items) == {count}", "for": "3s"}] for count in (before, after))
-            yield Difference(
-                kind, "count", (before, after), (checks[0], checks[1]), symptoms.counts(kind.partition(".")[0])
-            )
-
-
-def of_logs(old: list[Observation], new: list[Observation], symptoms: Symptoms) -> Iterator[Difference]:
-    """An error that the report quotes, which only the first build has in a log or in its events."""
-    for name in ("events", *(each for each in old[0].logs if all(each in other.logs for other in (*old, *new)))):
-        before, after = (Printed(tuple(each.logs.get(name, each.events) for each in side)) for side in (old, new))
-        if not symptoms.error_in(before.tries[0], but_not_in="\n".join(after.tries)):
-            continue
-        lines = (masked for line in before.tries[0].split("\n") if symptoms.error_in(masked := texts.masked(line)))
-        pieces = (piece.strip()[-200:] for line in lines for piece in line.split(MASK) if symptoms.error_in(piece))
-        if not (part := next((each for each in pieces if before.always_has(each) and after.never_has(each)), None)):
-            continue
-        if name == "events":
-            reading, holds = {"get": "events"}, f"items.exists(e, e.message.contains({literal(part)}))"
-        else:
-            reading, holds = {"log": name}, f"self.contains({literal(part)})"
-        checks = [reading | {"that": holds}], [reading | {"that": f"!{holds}", "for": SILENCE}]
-        yield Difference(name, "message", (part, None), checks, QUOTED_ERROR)
+    if confirms_a_write and not is_warning and named < Fit.IN_TITLE and not only_as(new, expected=True):
+        return Fit.NONE  # a transcript has such lines only in passing, and releases reword them
+    if only_as(new, expected=True) or (was_quoted and (named > Fit.NONE or is_only_one or len(symptoms.expected) > 2)):
+        return Fit.QUOTED_OUTPUT
+    return named if symptoms.tells_of_a_warning or not is_warning else Fit.NONE
