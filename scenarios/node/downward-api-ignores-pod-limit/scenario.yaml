@@ -6,7 +6,7 @@ links: [https://github.com/kubernetes/kubernetes/pull/132605]
 tags: [kubelet, resources, downward-api]
 proof: {1.33.4: buggy, 1.34.3: fixed}
 requires: {pods: true, kubernetes: ">=1.32"}
-cluster: {nodes: 1, feature_gates: {PodLevelResources: ">=1.32"}}
+cluster: {nodes: 1, exclusive: true, feature_gates: {PodLevelResources: ">=1.32"}}
 timeout: 1m
 steps:
   - {id: node, request: {path: '(( "node/" + cluster.nodes[0] ))'}}

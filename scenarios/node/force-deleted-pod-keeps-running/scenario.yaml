@@ -37,7 +37,7 @@ steps:
             image: busybox
             imagePullPolicy: IfNotPresent
             env: [{name: SERVER, value: (( server.object.status.podIP ))}]
-            command: [sh, -c, "nc $SERVER 8080 -e sh -c 'cat > /proc/1/fd/1'; echo closed"]
+            command: [sh, -c, "nc $SERVER 8080 -e sh -c 'while read -r line; do echo $line > /proc/1/fd/1; done'; echo closed"]
   - wait:
       - {log: pod/client, that: self.contains("alive") && !self.contains("closed")}
   - {delete: pod/server, query: {gracePeriodSeconds: "0"}}

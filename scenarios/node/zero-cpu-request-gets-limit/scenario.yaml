@@ -6,6 +6,7 @@ links: [https://github.com/kubernetes/kubernetes/pull/108832]
 tags: [kubelet, resources]
 proof: {1.25.3: buggy, 1.29.4: fixed}
 requires: {pods: true}
+cluster: {exclusive: true}
 timeout: 1m
 steps:
   - create:
