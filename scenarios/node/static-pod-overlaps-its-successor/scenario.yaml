@@ -1,10 +1,10 @@
 title: An edited static pod starts while its old version is still running
 description: >-
-  After its handling of pods was rewritten for 1.22, the kubelet started the new version of a static pod without waiting
-  for the old one to stop. The two then ran side by side on the same host ports and files. Control planes run as static
-  pods, so this could disturb an upgrade of etcd or of an API server.
+  An edit gives a static pod a new UID, and the kubelet started that version without waiting for the old one to stop.
+  The two then ran side by side on the same host ports and files. Control planes run as static pods, so this could
+  disturb an upgrade of etcd or of an API server.
 links: [https://github.com/kubernetes/kubernetes/issues/97722, https://github.com/kubernetes/kubernetes/pull/104743]
-tags: [kubelet, static-pods, termination, regression]
+tags: [kubelet, static-pods, termination]
 proof: {1.22.4: buggy, 1.24.3: fixed}
 requires: {pods: true}
 cluster: {exclusive: true, flags: {kubelet: {pod-manifest-path: /tmp/static, file-check-frequency: 1s}}}

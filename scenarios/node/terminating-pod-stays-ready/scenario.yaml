@@ -1,6 +1,6 @@
 title: A terminating pod stays Ready although its readiness probe would fail
 description: >-
-  The kubelet stopped all of a pod's probes as soon as the pod began to terminate. A server that fails its readiness
+  The kubelet stopped all of a pod's probes soon after the pod began to terminate. A server that fails its readiness
   probe in order to drain was reported Ready to the end, so load balancers that follow that condition went on sending
   it traffic.
 links: [https://github.com/kubernetes/kubernetes/pull/110191]
@@ -19,7 +19,8 @@ steps:
           - name: main
             image: busybox
             imagePullPolicy: IfNotPresent
-            command: [sh, -c, "trap 'rm /tmp/ready; echo draining' TERM; touch /tmp/ready; while :; do sleep 0.2; done"]
+            # A buggy kubelet drops the probe in its next round of cleaning, so the server first waits for a few of those.
+            command: [sh, -c, "trap 'sleep 7; rm /tmp/ready; echo draining' TERM; touch /tmp/ready; while :; do sleep 0.2; done"]
             readinessProbe: {exec: {command: [ls, /tmp/ready]}, periodSeconds: 1, timeoutSeconds: 10, failureThreshold: 1}
   - wait:
       - {get: pod/server, like: {status: {conditions: [{type: Ready, status: "True"}]}}}
@@ -28,7 +29,7 @@ steps:
       - {log: pod/server, that: self.contains("draining")}
 outcomes:
   buggy:
-    - {get: pod/server, like: {status: {conditions: [{type: Ready, status: "True"}]}}, for: 10s}
+    - {get: pod/server, like: {status: {conditions: [{type: Ready, status: "True"}]}}, for: 8s}
   fixed:
     - get: pod/server
       like: {status: {conditions: [{type: Ready, status: "False"}]}}
