@@ -146,7 +146,7 @@ def test_objects_are_compared_after_the_controllers_have_acted():
     objects = [{"widgets/a": {"status": {"wheels": count, "newField": count}}} for count in (3, 4)]
     found = compared(f"It has too few wheels\n{COMMAND.format('')}", ran(), ran(), objects)
     assert found.outcomes == {
-        "buggy": [{"get": "widgets/a", "that": "self.status.wheels == 3"}],
+        "buggy": [{"get": "widgets/a", "that": "self.status.wheels == 3", "for": "3s"}],
         "fixed": [{"get": "widgets/a", "that": "self.status.wheels == 4"}],
     }
 

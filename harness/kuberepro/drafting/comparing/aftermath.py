@@ -9,6 +9,7 @@ from kuberepro.drafting.comparing.symptoms import Fit, Symptoms
 from kuberepro.drafting.comparing.texts import MASK, Printed
 from kuberepro.scenario.expressions import literal
 
+STEADY = "3s"  # how long a state must last that a controller may still change
 SILENCE = "5s"  # how long an error must stay out of a log or the events
 
 
@@ -18,7 +19,11 @@ def of_objects(old: list[Observation], new: list[Observation], symptoms: Symptom
     names = [set.intersection(*(set(each.objects) for each in side)) for side in sides]
     for name in sorted(names[0] & names[1]):
         for field in fields.between(*([each.objects[name] for each in side] for side in sides)):
-            checks = tuple([{"get": name, "that": field.check("self", index)}] for index in (0, 1))
+            # The fixed build may pass through the buggy state on its way.
+            checks = (
+                [{"get": name, "that": field.check("self", 0), "for": STEADY}],
+                [{"get": name, "that": field.check("self", 1)}],
+            )
             yield Difference(
                 name,
                 field.place("self").removeprefix("self."),
@@ -35,7 +40,9 @@ def of_objects(old: list[Observation], new: list[Observation], symptoms: Symptom
         ):
             before, after = counts[0].pop(), counts[1].pop()
             # Every count is passed on the way to a higher one.
-            checks = tuple([{"get": kind, "that": f"size(items) == {count}", "for": "3s"}] for count in (before, after))
+            checks = tuple(
+                [{"get": kind, "that": f"size(items) == {count}", "for": STEADY}] for count in (before, after)
+            )
             yield Difference(
                 kind, "count", (before, after), (checks[0], checks[1]), symptoms.counts(kind.partition(".")[0])
             )
