@@ -1,0 +1,9 @@
+kind: controller
+description: The operator of dask-kubernetes, which runs Dask clusters and jobs.
+package: pypi:dask-kubernetes
+dependencies_before: 2025-04-20
+executable: kopf
+command: [(( build.path )), run, --standalone, --namespace, (( ns )), --module, dask_kubernetes.operator.controller]
+env: {PYTHONPATH: (( folder + "/dask-operator" )), PYTHONDONTWRITEBYTECODE: "1"}
+crds: crds/dask.yaml
+ready: Initial authentication has finished
