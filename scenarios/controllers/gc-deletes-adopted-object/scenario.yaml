@@ -3,7 +3,7 @@ description: >-
   The collector saw that an object's owner was gone, and sent a delete that was conditional on the UID alone. If another
   owner adopted the object while that request was on its way, the object was deleted all the same. Here a slow webhook
   holds the delete, so that the adoption always comes in between.
-links: [https://github.com/kubernetes/kubernetes/pull/132632]
+links: [https://github.com/kubernetes/kubernetes/issues/114603, https://github.com/kubernetes/kubernetes/pull/132632]
 tags: [webhooks, garbage-collection, data-loss]
 proof: {1.33.4: buggy, 1.34.0: fixed}
 steps:

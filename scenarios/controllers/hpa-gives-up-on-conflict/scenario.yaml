@@ -27,7 +27,7 @@ steps:
             apiVersion: admission.k8s.io/v1
             kind: AdmissionReview
             response: {uid: (( request.json.request.uid )), allowed: true}
-        - times: 2  # up to 1.22, the server itself tries a refused update a second time
+        - times: 2  # up to 1.21, the server itself tries a refused update a second time
           body:
             apiVersion: admission.k8s.io/v1
             kind: AdmissionReview
