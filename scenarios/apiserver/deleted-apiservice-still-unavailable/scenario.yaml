@@ -5,12 +5,13 @@ description: >-
 links: [https://github.com/kubernetes/kubernetes/pull/96421]
 tags: [metrics, aggregation]
 proof: {1.18.8: buggy, 1.20.3: fixed}
+requires: {kubernetes: ">=1.18"}  # earlier servers do not publish the gauge
 steps:
   - create:
       - apiVersion: apiregistration.k8s.io/v1
         kind: APIService
         metadata: {name: v1.removed.example.com}
-        spec: &spec
+        spec:
           group: removed.example.com
           version: v1
           service: {name: missing, namespace: (( ns ))}

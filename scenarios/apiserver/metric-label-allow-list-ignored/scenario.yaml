@@ -1,9 +1,9 @@
 title: --allow-metric-labels does not limit a label's values
 description: >-
-  The flag is the way to cap a metric whose label has too many values. Each metric looked up its list only once, at its
-  first use, and that could be before the flag had been read. Values outside the list kept their own series, where they
+  The flag is the way to cap a metric whose label has too many values. Each metric looked up its list when it was
+  created, which could be before the flag had been read. Values outside the list kept their own series, where they
   should have been merged under "unexpected".
-links: [https://github.com/kubernetes/kubernetes/pull/128100]
+links: [https://github.com/kubernetes/kubernetes/issues/126526, https://github.com/kubernetes/kubernetes/pull/128100]
 tags: [metrics]
 proof: {1.31.4: buggy, 1.32.2: fixed}
 requires: {kubernetes: ">=1.21"}
