@@ -174,3 +174,29 @@ def test_conditions_are_told_apart_by_their_types_and_a_named_field_counts_besid
     objects = [{"jobs/a": {"lastChecks": [{"type": name} for name in names]}} for names in (["Met"], ["Met", "Done"])]
     found = compared(f"No lastChecks when a Pod fails\n{COMMAND.format('')}", ran(), ran(), objects)
     assert found.outcomes["fixed"] == [{"get": "jobs/a", "that": 'self.lastChecks.exists(each, each.type == "Done")'}]
+
+
+def test_a_line_may_be_quoted_for_its_place_elsewhere_in_the_output():
+    text = f"One is not replaced\n{COMMAND.format('a: new' + chr(10) + 'b' + chr(10) + 'a: old' + chr(10))}"
+    assert compared(text, ran(stdout="a: new\nb\na: old\n"), ran(stdout="a: new\nb\na: new\n")).outcomes
+
+
+def test_an_object_that_one_build_passes_over_is_proposed():
+    text = "One is ignored\n```\n$ kubectl create cm a\nconfigmap/a created\n```\n"
+    assert compared(
+        text, ran(stdout="configmap/a created\n"), ran(stdout="configmap/a created\nconfigmap/b created\n")
+    ).outcomes
+
+
+def test_a_panic_in_a_log_is_proposed_only_for_a_report_about_one():
+    logs = ("panic: runtime error: index out of range [1]\n", "")
+    found = [
+        compared(f"{title}\n{COMMAND.format('')}", ran(), ran(), logs=logs)
+        for title in ("It panics here", "It is slow")
+    ]
+    assert [bool(each.outcomes) for each in found] == [True, False]
+
+
+def test_an_error_in_quoted_events_is_a_symptom():
+    text = f"It is odd\n{COMMAND.format('')}\nand then:\n```\nEvents:\n  Warning  Failed to fit the left wheel\n```\n"
+    assert compared(text, ran(), ran(), logs=("Failed to fit the left wheel", "")).outcomes

@@ -56,11 +56,18 @@ def draft(
     if builds and not build:  # kubectl goes with the server, and any other tool stays the same on both sides
         options = replace(options, k8s=None)
         planned = planned if planned.subject == "kubectl" else replace(planned, subject="kubernetes")
-    compared = _compare(read, planned, builds, folder, options) if builds and planned.steps else None
+    compared = _compare(read, planned, builds, folder, options) if builds and planned.runs_its_subject else None
     files = composing.files(read, planned, compared)
     output.write(folder, files)
     return Draft(
-        folder, list(files), read, planned.subject, planned.repairs, planned.left_out, bool(planned.steps), compared
+        folder,
+        list(files),
+        read,
+        planned.subject,
+        planned.repairs,
+        planned.left_out,
+        planned.runs_its_subject,
+        compared,
     )
 
 

@@ -61,7 +61,10 @@ def main(args: argparse.Namespace) -> int:
     if compared:
         lines += _told(compared)
     elif not drafted.has_steps:
-        lines += ["", "The report has no complete object to send, and no command that can be run as it is."]
+        lines += [
+            "",
+            "The report has no object or command that would try the subject, so the steps are yours to write.",
+        ]
     folder = shlex.quote(str(args.out))
     if compared and compared.outcomes:
         lines += ["", f"Next: read the proposed checks in scenario.yaml, then run: kuberepro prove {folder}"]

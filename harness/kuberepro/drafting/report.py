@@ -61,6 +61,8 @@ def read(content: bytes, name: str) -> Report:
     chosen = ChosenObjects(pieces)
 
     commands = transcript.find(layout, outside_blocks)
+    if cut and commands and commands[-1].line == cut[0].line:
+        commands.pop()
     files.follow_folders(commands)
     blocks_shown = files.find(layout, commands, pieces)
     quoted, prose = quotes.split(layout, commands, blocks_shown)

@@ -1,5 +1,6 @@
 """What differs between two builds once the steps are over and the controllers have acted."""
 
+import re
 from collections.abc import Iterator
 
 from kuberepro.drafting.comparing import fields, texts
@@ -40,12 +41,8 @@ def of_objects(old: list[Observation], new: list[Observation], symptoms: Symptom
         ):
             before, after = counts[0].pop(), counts[1].pop()
             # Every count is passed on the way to a higher one.
-            checks = tuple(
-                [{"get": kind, "that": f"size(items) == {count}", "for": STEADY}] for count in (before, after)
-            )
-            yield Difference(
-                kind, "count", (before, after), (checks[0], checks[1]), symptoms.counts(kind.partition(".")[0])
-            )
+            was, now = ({"get": kind, "that": f"size(items) == {count}", "for": STEADY} for count in (before, after))
+            yield Difference(kind, "count", (before, after), ([was], [now]), symptoms.counts(kind.partition(".")[0]))
 
 
 def of_logs(old: list[Observation], new: list[Observation], symptoms: Symptoms) -> Iterator[Difference]:
@@ -64,3 +61,14 @@ def of_logs(old: list[Observation], new: list[Observation], symptoms: Symptoms) 
             reading, holds = {"log": name}, f"self.contains({literal(part)})"
         checks = [reading | {"that": holds}], [reading | {"that": f"!{holds}", "for": SILENCE}]
         yield Difference(name, "message", (part, None), checks, Fit.QUOTED_ERROR)
+
+
+def of_panics(old: list[Observation], new: list[Observation], symptoms: Symptoms) -> Iterator[Difference]:
+    """A panic that only the first build logs, for a report that tells of one without quoting it."""
+    for name in old[0].logs if symptoms.is_titled_a_crash else ():
+        before, after = (Printed(tuple(each.logs.get(name, "") for each in side)) for side in (old, new))
+        panic = re.search(r"(?:panic: |runtime error: )[a-z ]{10,80}", before.tries[0])
+        if panic and before.always_has(panic[0]) and after.never_has("panic"):
+            holds = f"self.contains({literal(panic[0])})"
+            checks = [{"log": name, "that": holds}], [{"log": name, "that": f"!{holds}", "for": SILENCE}]
+            yield Difference(name, "panic", (panic[0], None), checks, Fit.FAILURE)

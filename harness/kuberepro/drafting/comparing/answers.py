@@ -1,5 +1,6 @@
 """What differs between the results of one step on two builds, each difference with checks for either side."""
 
+import re
 from collections.abc import Iterator
 
 from kuberepro.drafting.comparing import fields, texts
@@ -9,6 +10,8 @@ from kuberepro.drafting.comparing.symptoms import Fit, Symptoms
 from kuberepro.drafting.comparing.texts import MASK, Printed
 from kuberepro.drafting.planning.plan import Step
 from kuberepro.scenario.expressions import literal
+
+_CONFIRMATION = re.compile(r"[\w.-]+/\S+ (?:created|configured|unchanged|pruned)")
 
 
 class Answers:
@@ -149,13 +152,15 @@ def _fit_of_change(
             for each in lines
         )
 
-    if only_as(old, expected=True) or only_as(new, expected=False):
+    if only_as(change.own_lines[0], expected=True) or only_as(change.own_lines[1], expected=False):
         return Fit.NONE  # the builds are the other way round, or this is not the bug
     was_quoted = only_as(old, expected=False)
     changed_words = set(" ".join(old).split()) ^ set(" ".join(new).split())
     keys = [line.partition(":")[0] for line in (*old, *new) if ":" in line[:60]]
     named = symptoms.mentions(*changed_words, *keys)
     is_warning = not source.endswith("stdout")
+    if symptoms.actual and not (old and new) and all(map(_CONFIRMATION.fullmatch, (*old, *new))):
+        return Fit.IN_TITLE  # one build has passed over an object, which is more than a matter of wording
     if confirms_a_write and not is_warning and named < Fit.IN_TITLE and not only_as(new, expected=True):
         return Fit.NONE  # a transcript has such lines only in passing, and releases reword them
     if only_as(new, expected=True) or (was_quoted and (named > Fit.NONE or is_only_one or len(symptoms.expected) > 2)):

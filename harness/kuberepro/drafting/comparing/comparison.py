@@ -45,7 +45,8 @@ def conclude(plan: Plan, symptoms: Symptoms, old: Trial, new: Trial) -> Comparis
     comparison.refused = {after.step: after.text for before, after in pairs if before.failed and after.failed}
     found = comparison.differences
     found += [each for pair in pairs for each in of_step(*pair, symptoms)]
-    later = [*aftermath.of_logs(old.tries, new.tries, symptoms), *aftermath.of_objects(old.tries, new.tries, symptoms)]
+    finders = aftermath.of_logs, aftermath.of_panics, aftermath.of_objects
+    later = [each for find in finders for each in find(old.tries, new.tries, symptoms)]
     # A step that fails on both sides leaves different traces, none of which is a fix.
     found += [replace(each, checks=None) for each in later] if comparison.refused else later
 
@@ -115,6 +116,10 @@ def _signs_of_work(chosen: list[Difference], answers: list[Answers], found: list
         if stdout and not answer.failed and (part := stdout.steady_part()):
             return [{"that": f"{answer.step}.stdout.contains({literal(part)})"}]
     if all("for" in check for check in checks):
-        later = (each.checks[1] for each in found if each.checks and each.fit and "get" in each.checks[1][0])
+        later = (
+            each.checks[1]
+            for each in found
+            if each.checks and "get" in each.checks[1][0] and (each.fit or each.what.startswith("status"))
+        )
         return next((each for each in later if each[0] not in checks), [])
     return []

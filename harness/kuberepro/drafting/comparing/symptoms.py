@@ -75,6 +75,7 @@ class Symptoms:
         self.is_titled_a_failure = bool(
             re.search(r"(?i)\b(?:fail|crash|panic|refus|reject|time[sd]? ?out)", report.title)
         )
+        self.is_titled_a_crash = bool(re.search(r"(?i)crash|panic", report.title))
         self.wants_a_failure = bool(_SHOULD_FAIL.search(said))
         self.tells_of_a_warning = "warn" in said.lower()
 

@@ -59,6 +59,7 @@ class Change:
 
     lines: tuple[list[str], list[str]]
     parts: tuple[str | None, str | None]
+    own_lines: tuple[list[str], list[str]]  # those of `lines` that the other build prints nowhere
 
 
 def changes(old: Printed, new: Printed) -> Iterator[Change]:
@@ -71,7 +72,11 @@ def changes(old: Printed, new: Printed) -> Iterator[Change]:
             continue
         parts = telling_part(old, new, range(old_start, old_end)), telling_part(new, old, range(new_start, new_end))
         if any(parts):
-            yield Change((sides[0], sides[1]), parts)
+            own = (
+                [line for line in sides[0] if line not in new.lines],
+                [line for line in sides[1] if line not in old.lines],
+            )
+            yield Change((sides[0], sides[1]), parts, own)
 
 
 def telling_part(own: Printed, other: Printed, changed: range) -> str | None:

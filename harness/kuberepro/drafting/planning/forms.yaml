@@ -124,7 +124,8 @@ helm:
     -A -g -h -i --all --all-namespaces --atomic --cleanup-on-fail --create-namespace --debug --dependency-update
     --deployed --disable-openapi-validation --dry-run --failed --force --force-conflicts --force-replace
     --generate-name --help --hide-notes --hide-secret --ignore-not-found --include-crds --install --is-upgrade
-    --keep-history --no-hooks --pending --quiet --render-subchart-notes --replace --reset-then-reuse-values
+    --keep-history --no-hooks --pending --quiet --release-name --render-subchart-notes
+    --replace --reset-then-reuse-values
     --reset-values --reuse-values --rollback-on-failure --server-side --short --show-desc --show-resources --skip-crds
     --skip-refresh --skip-schema-validation --skip-tests --strict --take-ownership --uninstalled --validate --wait
     --wait-for-jobs --with-subcharts

@@ -53,6 +53,7 @@ def plan(replay: Replay) -> Namespaces:
     uses = [(line, name) for line, name in sorted(uses) if name]
     defined = [each.name for each in objects if each.kind == "Namespace"]
     defined += filter(None, (created_by(each.call) for each in online))
+    mapped = [name for name in defined if not online]  # a command's file stays as it is, unless there is a need
     first_use = {name: line for line, name in reversed(uses)}
     notes = [
         Note(
@@ -62,7 +63,7 @@ def plan(replay: Replay) -> Namespaces:
         if not _VALID.fullmatch(name)
     ]
     counts = Counter(name for _, name in uses if _VALID.fullmatch(name))
-    alias = next((name for name, _ in counts.most_common()), None) or next(filter(_VALID.fullmatch, defined), None)
+    alias = next((name for name, _ in counts.most_common()), None) or next(filter(_VALID.fullmatch, mapped), None)
     alias = "default" if online and "default" in counts else alias
     works_in = None
     if alias and (fixed := next((each for each in online if _has_it_built_in(replay, each, alias)), None)):

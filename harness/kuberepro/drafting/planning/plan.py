@@ -11,7 +11,7 @@ from kuberepro.base.locations import SCENARIO_FILES
 from kuberepro.drafting import output
 from kuberepro.drafting.findings import Found, Manifest, Note, ShownFile
 from kuberepro.drafting.planning import inputs, namespaces, needs, objects
-from kuberepro.drafting.planning.calls import Argument, Call
+from kuberepro.drafting.planning.calls import Argument, Call, tool_of
 from kuberepro.drafting.planning.folder import REVISIONS
 from kuberepro.drafting.planning.replay import Replay, Replayed
 from kuberepro.drafting.planning.selection import Held, Pause
@@ -47,6 +47,12 @@ class Plan:
     def steps(self) -> list[Step]:
         """Those whose results can be compared."""
         return [each for each in self.items if isinstance(each, Step) and each.id]
+
+    @property
+    def runs_its_subject(self) -> bool:
+        """Whether there are steps and, if the subject is a tool that we ship, commands among them."""
+        has_commands = any("create" not in step.keys for step in self.steps)
+        return has_commands if tool_of(self.subject.partition("-")[0]) else bool(self.steps)
 
 
 def plan(report: Report, subject: str | None = None) -> Plan:

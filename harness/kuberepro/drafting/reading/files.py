@@ -23,7 +23,7 @@ _ALONE = re.compile(
 )
 _OF_OUTPUT = re.compile(
     r"(?i)(?<!-)\b(?:outputs?|results?|errors?|produces|generates|prints|gives|yields|returns|expect\w*|actual|logs?"
-    r"|versions?|(?:I|we|you) (?:will )?(?:get|got|see))\b[^.]*$"
+    r"|(?:I|we|you) (?:will )?(?:get|got|see))\b[^.]*$"
 )
 _OF_INPUT = re.compile(
     r"(?i)\b(?:create|save|given|following (?:content|file|manifest|yaml)|with this|files?|input)\b[^.]{0,30}$"

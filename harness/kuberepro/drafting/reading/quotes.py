@@ -47,7 +47,12 @@ def split(layout: Layout, commands: list[Command], files: list[ShownFile]) -> tu
 
 def is_printed(layout: Layout, block: ShownFile) -> bool:
     """Whether a block with no name is output, real or hoped for."""
-    return shown_files.introduces_output(block.introduction) or layout.sections[block.line - 1] == Section.EXPECTED
+    is_described = bool(re.match(r"[A-Z][\w ]{1,30}:", block.text)) and "apiVersion" not in block.text
+    return (
+        is_described
+        or shown_files.introduces_output(block.introduction)
+        or layout.sections[block.line - 1] == Section.EXPECTED
+    )
 
 
 def _spans(text: str) -> Iterator[str]:
