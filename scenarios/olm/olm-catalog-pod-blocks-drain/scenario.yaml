@@ -8,6 +8,7 @@ links:
 tags: [olm]
 subject: olm
 proof: {0.23.0: buggy, 0.26.0: fixed}
+requires: {kubernetes: ">=1.18"}  # an older kubectl has no --dry-run=client
 cluster: {nodes: 1}
 steps:
   - use: ../shared/image-catalog.yaml
@@ -19,7 +20,7 @@ steps:
       - drain
       - (( pods.object.items[0].spec.nodeName ))
       - --pod-selector=olm.catalogSource=catalog
-      - '(( cluster.minor < 18 ? "--dry-run" : "--dry-run=client" ))'
+      - --dry-run=client
 outcomes:
   buggy:
     - drain.exit == 1

@@ -9,7 +9,8 @@ links:
 tags: [olm]
 subject: olm
 proof: {0.21.1: buggy, 0.23.0: fixed}
-requires: {no_kubelet: true}
+# An older server drops the Job's seccompProfile, so OLM 0.23 keeps replacing the Job.
+requires: {kubernetes: ">=1.19", no_kubelet: true}
 steps:
   - use: ../shared/operator-group.yaml
   - use: ../shared/bundle-plan.yaml
