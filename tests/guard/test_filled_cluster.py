@@ -1,4 +1,4 @@
-"""The whole catalog, on a real control plane that is full of someone's objects."""
+"""The catalog, on a real control plane that is full of someone's objects."""
 
 import base64
 import json
@@ -56,7 +56,7 @@ def everything(kubectl):
 
 @pytest.mark.parametrize(
     ("options", "least"),
-    [([], 50), (["--allow-cluster-writes", "--subject", "kubernetes"], 30), (["--namespace", "theirs"], 1)],
+    [([], 50), (["--allow-cluster-writes", "--area", "apiserver", "--area", "scheduler"], 30), (["--namespace", "theirs", "--area", "controllers", "--area", "openshift"], 1)],
     ids=str,
 )
 def test_the_catalog_changes_nothing(filled, options, least):

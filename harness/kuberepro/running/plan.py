@@ -109,7 +109,8 @@ class Planner:
         found = set(known_versions(self.backend.store, subject))
         if not subject.file.package and not subject.file.versions:
             found |= {each.version for each in scenario.proof if each.version}
-            found |= {each.replaces for each in subject.file.stand_ins.values() if each.replaces}
+            stand_ins = () if scenario.file.requires.real_subject else subject.file.stand_ins.values()
+            found |= {each.replaces for each in stand_ins if each.replaces}
         return sorted(found, key=versions.parse)
 
     def at_version(self, scenario: Scenario, version: str) -> Case:

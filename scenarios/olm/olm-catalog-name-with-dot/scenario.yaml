@@ -9,7 +9,7 @@ tags: [olm]
 subject: olm
 proof: {0.23.0: buggy, 0.26.0: fixed}
 # An older server may also refuse the pod, because it names a volume after the service account's token Secret.
-requires: {kubernetes: ">=1.21"}
+requires: {real_subject: true, kubernetes: ">=1.21"}
 steps:
   - use: ../shared/image-catalog.yaml
     with: {name: plain}

@@ -8,7 +8,7 @@ links:
 tags: [olm]
 subject: olm
 proof: {0.23.0: buggy, 0.26.0: fixed}
-requires: {kubernetes: ">=1.18"}  # an older kubectl has no --dry-run=client
+requires: {real_subject: true, kubernetes: ">=1.18"}  # an older kubectl has no --dry-run=client
 cluster: {nodes: 1}
 steps:
   - use: ../shared/image-catalog.yaml

@@ -9,6 +9,7 @@ links:
 tags: [olm, webhooks]
 subject: olm
 proof: {0.21.1: buggy, 0.23.0: fixed}
+requires: {real_subject: true}
 steps:
   - use: ../shared/webhook-operator.yaml
   - wait: {get: clusterserviceversion/gadgets.v1, like: {status: {phase: Succeeded}}}

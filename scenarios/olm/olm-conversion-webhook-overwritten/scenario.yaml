@@ -9,6 +9,7 @@ links:
 tags: [olm, webhooks]
 subject: olm
 proof: {0.23.0: buggy, 0.26.0: fixed}
+requires: {real_subject: true}
 steps:
   # The pod never becomes ready, like that of an operator which cannot read its own kinds.
   - use: ../shared/webhook-operator.yaml

@@ -9,6 +9,7 @@ links:
 tags: [olm, crds]
 subject: olm
 proof: {0.23.0: buggy, 0.26.0: fixed}
+requires: {real_subject: true}
 steps:
   - create:
       apiVersion: apiextensions.k8s.io/v1

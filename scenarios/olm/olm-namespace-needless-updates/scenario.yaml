@@ -7,6 +7,7 @@ links:
 tags: [olm]
 subject: olm
 proof: {0.21.1: buggy, 0.23.0: fixed}
+requires: {real_subject: true}
 steps:
   - use: ../shared/operator-group.yaml
     with: {spec: {targetNamespaces: [(( ns ))]}}

@@ -7,6 +7,7 @@ links:
 tags: [olm]
 subject: olm
 proof: {0.21.1: buggy, 0.23.0: fixed}
+requires: {real_subject: true}
 steps:
   - create: {apiVersion: operators.coreos.com/v1, kind: Operator, metadata: {name: churn}}
   # The loop ends when two passes happen to agree. With one kind that takes a second; with three it goes on.

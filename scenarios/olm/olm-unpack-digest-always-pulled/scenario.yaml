@@ -10,7 +10,7 @@ tags: [olm]
 subject: olm
 proof: {0.21.1: buggy, 0.23.0: fixed}
 # An older server drops the Job's seccompProfile, so OLM 0.23 keeps replacing the Job.
-requires: {kubernetes: ">=1.19"}
+requires: {real_subject: true, kubernetes: ">=1.19"}
 steps:
   - use: ../shared/operator-group.yaml
   - use: ../shared/bundle-plan.yaml
