@@ -33,7 +33,8 @@ def probes(inputs: Path) -> None:
     names = [each["bug"] for each in matrix if each["1.34.3"] == "fixed" and "crash" not in each["bug"]]
     script = 'printf "%s\\n" "$@" | xargs -P 8 -n 1 bash'
     shell = [*_bare("1.34.3"), "sh", "-c", script, "-", *(folder / name / "probe.sh" for name in names)]
-    env = {"KUBECTL": str(_bin("kubernetes-client", "1.34.3") / "kubectl")}
+    # QUIET is how long a script watches for what must not happen. The scenarios watch for 2 s.
+    env = {"KUBECTL": str(_bin("kubernetes-client", "1.34.3") / "kubectl"), "QUIET": "2"}
     ours, theirs = medians(3, [KUBEREPRO, "run", "--k8s", "1.34.3", *names], shell, env=env)
     assert theirs.output.splitlines().count("FIXED") == len(names), theirs.output
     assert f"real: {len(names)} passed\n" in ours.output, ours.output

@@ -1,5 +1,7 @@
 kind: controller
-description: The operator of dask-kubernetes, which runs Dask clusters and jobs.
+description: >-
+  The operator of dask-kubernetes, which runs Dask clusters and jobs. Its CRDs here have an open schema, and
+  dask-operator/ supplies the one function of setuptools that the package imports without depending on it.
 package: pypi:dask-kubernetes
 dependencies_before: 2025-04-20
 executable: kopf
