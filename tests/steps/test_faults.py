@@ -211,7 +211,7 @@ def test_a_hot_loop_is_not_fixed_by_silencing_it(step, mistake, message):
         steps: [{{wait: {{requests: {{verb: update}}}}, timeout: 20s}}, {step}, {{sleep: 0.2}}, {{id: quiet, sleep: 0.1}}]
         outcomes:
           buggy: {{requests: {{verb: update}}, since: quiet, that: size(items) > 5}}
-          fixed: {{requests: {{verb: update}}, since: quiet, absent: true, for: 0.3s{mistake}}}
+          fixed: {{any: [{{any: [{{requests: {{verb: update}}, since: quiet, absent: true, for: 0.3s{mistake}}}]}}]}}
     """
     scenario(on_op(text))
     (result,) = run()

@@ -79,7 +79,7 @@ def _statuses(pod: Object) -> list[Object]:
 
 
 def _parts(checks: list[Check]) -> list[Check]:
-    return [part for check in checks for part in (check, *_parts(check.any or []))]
+    return [part for check in checks for part in check.walk()]
 
 
 def _state_in(sandbox: Sandbox, check: Check) -> str | None:

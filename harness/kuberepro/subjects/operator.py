@@ -233,7 +233,7 @@ class Operator:
     def _check_it_could_send_requests(self) -> None:
         """A controller that is stopped or stuck sends no requests, whatever bug it has."""
         sandbox, name = self._sandbox, self._subject.name
-        fixed = (part for check in sandbox.scenario.file.outcomes["fixed"] for part in (check, *(check.any or [])))
+        fixed = (part for check in sandbox.scenario.file.outcomes["fixed"] for part in check.walk())
         if self.does_nothing or not any(each.requests and (each.absent or each.for_) for each in fixed):
             return
         if self.is_stopped(name):
