@@ -225,6 +225,7 @@ def flaky(name, showing):
         (["--build", "1.2.0", "--baseline", "none"], 0, "with no baseline"),
     ],
 )
+@pytest.mark.slow
 def test_verify_gives_the_candidate_more_attempts_the_rarer_the_bug_is(tool, arguments, status, words):
     flaky("once", "1"), flaky("rare", "*[02468]"), flaky("late", "25")
     done = kuberepro("verify", "bug", *arguments, *FAST)

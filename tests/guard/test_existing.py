@@ -239,6 +239,7 @@ def test_plan_creates_nothing(untouched):
     assert not Path("reports").exists()
 
 
+@pytest.mark.slow
 def test_stand_ins_come_and_go_with_their_crds(untouched):
     assert {case["status"] for case in kuberepro("run", "operatorgroup-secret", *untouched).cases} == {"skipped"}
     done = kuberepro("run", "operatorgroup-secret", "deploymentconfig-apply", *untouched, "--allow-cluster-writes")

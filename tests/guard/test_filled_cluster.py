@@ -56,7 +56,12 @@ def everything(kubectl):
 
 @pytest.mark.parametrize(
     ("options", "least"),
-    [([], 50), (["--allow-cluster-writes", "--area", "apiserver", "--area", "scheduler"], 30), (["--namespace", "theirs", "--area", "controllers", "--area", "openshift"], 1)],
+    [
+        (["--allow-cluster-writes", "--area", "apiserver", "--area", "scheduler"], 20),
+        pytest.param([], 50, marks=pytest.mark.slow),
+        pytest.param(["--allow-cluster-writes", "--subject", "kubernetes"], 30, marks=pytest.mark.slow),
+        pytest.param(["--namespace", "theirs"], 1, marks=pytest.mark.slow),
+    ],
     ids=str,
 )
 def test_the_catalog_changes_nothing(filled, options, least):

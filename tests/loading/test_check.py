@@ -136,7 +136,7 @@ def test_selection_by_name_subject_and_tag():
         return [each["name"] for each in kuberepro("list", "--json", *arguments).json["scenarios"]]
 
     assert names("kubeletconfig-*") == ["kubeletconfig-pruning"]
-    assert names("--subject", "olm") == ["operatorgroup-secret"]
+    assert names("--subject", "olm", "--area", "openshift") == ["operatorgroup-secret"]
     assert names("--tag", "openshift", "--subject", "manifest") == ["kubeletconfig-pruning"]
     missing = kuberepro("list", "operatorgroup-secrt")
     assert (missing.status, "did you mean 'operatorgroup-secret'" in missing.stderr) == (2, True)

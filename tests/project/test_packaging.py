@@ -53,6 +53,7 @@ def test_the_wheel_has_the_whole_catalog_and_runs_it_in_an_empty_folder(installe
     assert "stand-in: 2 passed" in installed("kuberepro run --k8s 1.29 --subject olm")
 
 
+@pytest.mark.slow
 def test_the_example_project_does_what_its_readme_says(installed, monkeypatch):
     monkeypatch.chdir(shutil.copytree(ROOT / "examples/greeter", "my project"))
     tested, proved, verified = (

@@ -33,6 +33,13 @@ def pod_range_of(number: int) -> str:
     return f"10.244.{number}.0/24"
 
 
+def _ports_unlike_the_machines() -> str:
+    """Source ports that the machine never hands out as free ones, if its own range leaves room."""
+    low, high = map(int, Path("/proc/sys/net/ipv4/ip_local_port_range").read_text().split())
+    first, last = max((11000, low - 1), (high + 1, 65535), key=lambda span: span[1] - span[0])
+    return f"{first} {last}" if last - first > 1000 else f"{low} {high}"
+
+
 class Network:
     """It and its nodes end with `stack`."""
 
@@ -64,6 +71,8 @@ class Network:
             until(lambda: self._process.exit is not None, 5)
             self._check_alive()  # its own words say more
             raise
+        # Ports are chosen on the machine and used again here, so no connection here may take one as its source.
+        self.inside.write("/proc/sys/net/ipv4/ip_local_port_range", _ports_unlike_the_machines())
         for interface in ("all", "default"):  # a node that was redirected would not send its answers back this way
             self.inside.write(f"/proc/sys/net/ipv4/conf/{interface}/send_redirects", "0")
         for command in (
