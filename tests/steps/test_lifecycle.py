@@ -1,5 +1,6 @@
 """Stopping, starting and upgrading the subject and the control plane."""
 
+import re
 import textwrap
 from pathlib import Path
 
@@ -93,7 +94,7 @@ def test_only_a_stop_that_was_asked_for_is_no_crash_and_the_tested_build_must_ru
     scenario(on_op(f"controller: {{start: manual}}\nsteps: [{{start: op, when: 'false'}}]\n{HOLDS}"), "d")
     shutdown, second_start, shown, unstarted = observed(run())
     assert "op crashed: it printed 'panic: on the way down'" in shutdown
-    assert "op exited with status 1" in second_start
+    assert re.search(r"op(-1\.0\.0)? exited with status 1", second_start)  # the tracer may be the first to see it
     assert shown == "buggy"
     assert "the build 1.0.0 was never started" in unstarted
 
