@@ -58,8 +58,9 @@ class ShownFile:
     flaw: str | None = None
     appends: bool = False  # to the file's earlier text
 
-    def covers(self, line: int) -> bool:
-        return self.line <= line <= self.last_line
+    @property
+    def lines(self) -> range:
+        return range(self.line, self.last_line + 1)
 
 
 @dataclass

@@ -68,9 +68,9 @@ def read(content: bytes, name: str) -> Report:
     quoted, prose = quotes.split(layout, commands, blocks_shown)
     outputs = [each for each in blocks_shown if not each.path and quotes.is_printed(layout, each)]
     shown = [each for each in blocks_shown if each.path or not quotes.is_printed(layout, each)]
-    printed = {line for each in outputs for line in range(each.line, each.last_line + 1)}
+    printed = {line for each in outputs for line in each.lines}
     printed |= {line for command in commands for line in command.output}
-    printed -= {line for each in shown for line in range(each.line, each.last_line + 1)}
+    printed -= {line for each in shown for line in each.lines}
     left_out = {*chosen.left_out, *unused.notes(rest, commands), *cut, *_beyond_limits(shown, commands)}
     shown, commands = shown[:MAX_FILES], commands[: transcript.MAX_COMMANDS]
     texts = [*shown, *(each.stdin for each in commands if each.stdin)]

@@ -126,7 +126,7 @@ class _Planner:
         return [
             Note(file.line, f"{path}: no step reads it")
             for path, file in unread
-            if file.line and told.isdisjoint(range(file.line, file.last_line + 1))
+            if file.line and told.isdisjoint(file.lines)
         ]
 
     def _in_order(self) -> list[Found | Replayed | Pause | Held]:
@@ -165,7 +165,7 @@ class _Planner:
             manifest["metadata"] = (
                 found.metadata | manifest.get("metadata", {}) | {"namespace": self._namespaces.works_in}
             )
-        shown = (path for path, file in self._in_place.items() if file.covers(found.line))
+        shown = (path for path, file in self._in_place.items() if found.line in file.lines)
         name = next((path for path in shown if trees_of(self._files[path]) == [manifest]), None)
         name = name or self._new_file(objects.file_stem(found.manifest), output.dump(manifest))
         self._add_step(objects.word_for(found.kind), {"create": name}, writes=True)

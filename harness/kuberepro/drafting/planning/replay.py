@@ -68,7 +68,7 @@ class Replay:
         typed = {command.line: command for command, _ in self._selection.calls}
         commands = [typed[each.call.line] for each in self.calls if each.call.line in typed]
         lines = {line for each in commands for line in range(each.line, max(each.output.start, each.line + 1))}
-        return lines | {line for file in files.values() for line in range(file.line, file.last_line + 1)}
+        return lines | {line for file in files.values() for line in file.lines}
 
     def _is_ignored(self, line: int) -> bool:
         return self._report.section_at(line) in self._ignored
@@ -88,7 +88,7 @@ class Replay:
                 self.folder.unnamed.append(file)
         # What a server has printed is of use only as the objects that were taken from it.
         for file in self.folder.unnamed:
-            own = [each.manifest for each in self._report.objects if file.covers(each.line)]
+            own = [each.manifest for each in self._report.objects if each.line in file.lines]
             if own and ("resourceVersion" in file.text or not inputs.manifests_in(file)):
                 file.text = "---\n".join(map(output.dump, own))
 
@@ -120,6 +120,15 @@ class Replay:
             call.arguments.append(Argument("-auto-approve", None))
         self.calls.append(Replayed(call, self.inputs.resolve(call)))
 
+    def _add_untyped(self, call: Call, line: int, repair: str) -> None:
+        """Adds a call that the reporter has not typed, or holds it for review. `repair` may name its `{command}`."""
+        try:
+            self._add(call)
+        except NotLive as why:
+            self.held.append(selection.Held(line, " ".join(call.words), str(why)))
+        else:
+            self.repairs.append(Note(line, repair.format(command=" ".join(call.words))))
+
     def _add_implied_calls(self, chart: str | None, modules: list[str]) -> None:
         """A report may show a tree of files, and take the command for granted."""
         calls = [each.call for each in self.calls]
@@ -135,13 +144,7 @@ class Replay:
         for place, call in implied[:10]:
             firsts = [self.folder.versions[path][0].named_at for path in self.folder.below(place)]
             call.line = max([1, *firsts, *(each.line for each in calls if each.tool == call.tool)])
-            try:
-                self._add(call)
-                self.repairs.append(
-                    Note(call.line, f"added `{' '.join(call.words)}`, as the report has no such command")
-                )
-            except NotLive as why:
-                self.held.append(selection.Held(call.line, " ".join(call.words), str(why)))
+            self._add_untyped(call, call.line, "added `{command}`, as the report has no such command")
 
     def _find_revisions(self) -> None:
         """A later block with the same objects as a file that was read is that file after an edit."""
@@ -153,7 +156,7 @@ class Replay:
         }
         for block in list(self.folder.unnamed):
             found = objects.identities(inputs.manifests_in(block))
-            is_chosen = any(block.covers(each.line) for each in self._report.objects)
+            is_chosen = any(each.line in block.lines for each in self._report.objects)
             if found and found in paths and is_chosen:
                 self.folder.add(paths[found], block)
 
@@ -161,10 +164,7 @@ class Replay:
         """The objects that no call reads, and that are to be sent all the same."""
         read_paths = {path for each in self.calls for path in each.reads}
         taken = self.used_lines | {
-            line
-            for path in read_paths
-            for file in self.folder.versions[path]
-            for line in range(file.line, file.last_line + 1)
+            line for path in read_paths for file in self.folder.versions[path] for line in file.lines
         }
         calls = [each.call for each in self.calls]
         prints_objects = any(each.verb[0] not in ("get", "describe") for each in calls)
@@ -220,11 +220,5 @@ class Replay:
                 )
                 again.arguments = list(map(replace, again.arguments))
                 again.verb = ("upgrade",) if again.verb == ("install",) and len(again.positional) > 1 else again.verb
-                try:
-                    self._add(again)
-                    self.repairs.append(
-                        Note(version.line, f"ran the command again with this {posixpath.basename(path)}")
-                    )
-                except NotLive as why:
-                    self.held.append(selection.Held(version.line, " ".join(again.words), str(why)))
+                self._add_untyped(again, version.line, f"ran the command again with this {posixpath.basename(path)}")
         self.calls.sort(key=lambda each: each.call.line)

@@ -25,7 +25,7 @@ def split(layout: Layout, commands: list[Command], files: list[ShownFile]) -> tu
         inputs.update(range(command.line, command.output.start))
         printed.update(command.output)
     for file in files:
-        lines = range(file.line, file.last_line + 1)
+        lines = file.lines
         is_output = not file.path and is_printed(layout, file)
         (printed if is_output else inputs).update(lines)
     typed = {command.text for command in commands}
