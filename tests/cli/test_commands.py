@@ -1,4 +1,4 @@
-"""prove, verify, bisect, affected and exec."""
+"""prove and verify, and which builds may answer for a subject."""
 
 import json
 import shutil
@@ -6,48 +6,21 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from kuberepro.base import versions
 from kuberepro.reporting import verification
 from kuberepro.results.record import CheckRecord, Result
-from kuberepro.running import bisection, tally
+from kuberepro.running import tally
 from support.commands import Running, eventually, kuberepro, run
 from support.files import ROOT, scenario, write
 from support.operators import on_op, operator
+from support.tools import FAST, OUTCOMES
 
-FAST = ("--k8s", "1.29", "--settle", "0.1", "--json")
-OUTCOMES = "steps: [{id: it, run: mytool}]\noutcomes: {buggy: it.stdout == 'bad', fixed: it.stdout == 'good'}"
 GOOD = "it.stdout == 'good'"
 
 
 def control():
     """The result of the build that does nothing, from `prove` in this process."""
     return run(command="prove", settle=0.1)[-1]
-
-
-@pytest.fixture
-def tool(warm):
-    """A tool whose fix in 1.0.2 was lost in 1.1, and whose 1.1.1 is broken."""
-    says = {
-        "1.0.0": "bad",
-        "1.0.1": "bad",
-        "1.0.2": "good",
-        "1.0.3": "good",
-        "1.0.4": "good",
-        "1.0.5": "good",
-        "1.1.0": "bad",
-        "1.1.1": "?",
-        "1.2.0": "good",
-    }
-    for version, word in says.items():
-        write(f"bin/{version}", f"#!/bin/sh\nprintf '{word}'  # {version}")
-    write(
-        "subjects/mytool.yaml",
-        f"kind: tool\nversions: {json.dumps({version: f'../bin/{version}' for version in says})}",
-    )
-    return scenario(f"subject: mytool\nproof: {{1.0.1: buggy, 1.0.2: fixed}}\n{OUTCOMES}")
 
 
 def test_prove_repeats_each_build_and_tries_one_that_does_nothing(tool):
@@ -290,132 +263,7 @@ def test_an_external_controller_is_left_to_the_user(warm):
     assert (done.status, done.cases[0]["expected"], done.cases[0]["observed"]) == (1, "fixed", "buggy")
 
 
-def test_bisect_finds_a_fix_that_was_lost_and_its_known_block_can_be_pasted(tool):
-    found = kuberepro("bisect", "bug", *FAST).json
-    assert [(each["from"], each["to"], each["skipped"]) for each in found["changes"]] == [
-        ("1.0.1", "1.0.2", []),
-        ("1.0.5", "1.1.0", []),
-        ("1.1.0", "1.2.0", ["1.1.1"]),
-    ]
-    assert "1.0.4" not in found["versions"]
-    file = tool / "scenario.yaml"
-    file.write_text(
-        file.read_text() + "\nknown:" + kuberepro("bisect", "bug", "--k8s", "1.29").stdout.partition("\nknown:")[2]
-    )
-    assert [kuberepro("run", "--build", each, *FAST).cases[0]["expected"] for each in ("1.0.4", "1.1.0")] == [
-        "fixed",
-        "buggy",
-    ]
-
-
-def test_bisect_writes_known_and_keeps_the_rest_of_the_file(tool):
-    file = tool / "scenario.yaml"
-    before = file.read_text().replace("\n", "\r\n")
-    file.write_bytes(f"{before}\r\nknown:  # from the notes\r\n  buggy: [0.9.0, 1.0.3]\r\n# the end\r\n".encode())
-    shutil.copytree(tool, tool.with_name("twin"))
-    done = kuberepro("bisect", "bug", "twin", "--write", "--k8s", "1.29")
-    assert (done.status, done.stdout.count("Dropped buggy: 1.0.3, which proved wrong.")) == (0, 2)
-    assert file.read_bytes().decode().removeprefix(before).split("\r\n") == [
-        "",
-        "known:  # from the notes",
-        '  buggy: [0.9.0, ">=1.0.0,<=1.0.1", 1.1.0]',
-        '  fixed: [">=1.0.2,<=1.0", ">=1.2.0"]',
-        "# the end",
-        "",
-    ]
-
-
-@given(st.lists(st.tuples(st.integers(0, 6), st.booleans()), min_size=1, max_size=4))
-def test_known_is_true_of_every_version_that_it_speaks_of(lines):
-    truth = {
-        f"1.{minor}.{patch}": "buggy" if (patch < turn) == starts_buggy else "fixed"
-        for minor, (turn, starts_buggy) in enumerate(lines)
-        for patch in range(6)
-    }
-    claims = bisection.known(bisection.search(list(truth), lambda wanted: {each: truth[each] for each in wanted}))
-    for version, outcome in truth.items():
-        assert {name for name, texts in claims.items() for text in texts if versions.within(version, text)} == {outcome}
-
-
-@pytest.mark.unit
-def test_no_range_goes_into_a_line_that_may_have_had_a_backport():
-    found = {
-        "1.29.4": "buggy",
-        "1.30.3": "buggy",
-        "1.31.4": "fixed",
-        "1.32.2": "fixed",
-        "1.33.0": "fixed",
-        "1.34.3": "fixed",
-    }
-    assert bisection.known(found) == {
-        "buggy": ["1.29.4", "1.30.3"],
-        "fixed": [">=1.31.4,<=1.31", ">=1.32.2,<=1.32", ">=1.33.0"],
-    }
-
-
-@pytest.mark.unit
-def test_list_shows_areas_and_needs():
-    write("scenarios/node/a/scenario.yaml", f"title: a\nrequires: {{pods: true, kubernetes: '>=1.29'}}\n{OUTCOMES}")
-    scenario(OUTCOMES, "b")
-    assert [line.split() for line in kuberepro("list", "--area", "node").stdout.splitlines()[1:]] == [
-        ["a", "node", "kubernetes", "pods,", "Kubernetes", ">=1.29", "a"]
-    ]
-    assert "did you mean 'node'?" in kuberepro("list", "--area", "nodes").stderr
-
-
 def test_a_stand_in_never_answers_for_a_bug_that_needs_the_real_subject():
     scenario("subject: olm\nrequires: {real_subject: true}\nproof: {0.22.0: buggy, 0.23.1: fixed}\n" + OUTCOMES)
     assert [(each.status, "--pull" in each.reason) for each in run()] == [("skipped", True)] * 2
     assert "no stand-in models this bug" in run(build="stand-in:fixed")[0].reason
-
-
-def test_bisect_kubernetes_with_a_command():
-    script = "case $(kubectl get --raw /version) in *v1.33.4*) exit 125;; *v1.34.3*) exit 0;; *) exit 1;; esac"
-    changes = kuberepro("bisect", "--exec", script, "--from", "1.33.4", "--json").json["changes"]
-    assert [(each["from"], each["to"], each["now"]) for each in changes] == [("1.34.0", "1.34.3", "fixed")]
-
-
-@given(st.lists(st.tuples(st.integers(0, 6), st.booleans(), st.sets(st.integers(0, 5))), min_size=1, max_size=4))
-def test_bisection_finds_every_change_when_each_line_has_at_most_one(lines):
-    truth = {
-        f"1.{minor}.{patch}": None if patch in skipped else "buggy" if (patch < turn) == starts_buggy else "fixed"
-        for minor, (turn, starts_buggy, skipped) in enumerate(lines)
-        for patch in range(6)
-    }
-    found = bisection.search(list(truth), lambda wanted: {version: truth[version] for version in wanted})
-    assert [(each.before, each.after) for each in bisection.changes(found)] == [
-        (each.before, each.after) for each in bisection.changes(truth)
-    ]
-
-
-def test_affected():
-    for name, claims in {
-        "cured": "proof: {1.30.4: buggy, 1.32.3: fixed}\nworkaround: Wait.",
-        "stays": "proof: {1.29.4: buggy, 1.33.4: buggy}",
-        "brought": "known: {fixed: '<1.32', buggy: '1.32'}",
-        "unsure": "proof: {1.29.4: buggy, 1.31.4: fixed}",
-        "gone": "proof: {1.24.3: buggy, 1.25.3: fixed}",
-        "other": "subject: helm\nproof: {3.9.0: buggy}",
-    }.items():
-        scenario(f"{claims}\noutcomes: {{buggy: ns == '', fixed: ns != ''}}", name)
-    arguments = ("affected", "--k8s", "v1.30.4-gke.1348000", "--to", "1.32")
-    answer = kuberepro(*arguments, "--json").json
-    groups = {
-        name: [(each["scenario"], each["basis"]) for each in value]
-        for name, value in answer.items()
-        if isinstance(value, list)
-    }
-    assert groups == {
-        "present": [("stays", "inferred")],
-        "fixed": [("cured", "measured")],
-        "introduced": [("brought", "inferred")],
-        "unknown": [("unsure", None)],
-        "unaffected": [("gone", "inferred")],
-    }
-    assert all(text in kuberepro(*arguments).stdout for text in ("workaround: Wait.", "Considered 5 bugs"))
-
-
-def test_exec_gives_the_commands_output_and_status(warm):
-    done = kuberepro("exec", "--", "sh", "-c", "kubectl get --raw /version; exit 7")
-    assert (done.status, done.json["gitVersion"]) == (7, "v1.29.4")
-    assert kuberepro("exec", "--", "no-such-program").status == 2
